@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.20)
+project(waveprof VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A profiler for kernels on AMD Instinct GPUs")
+
+option(WAVEPROF_WERROR "Treat compiler warnings as errors" OFF)
+option(WAVEPROF_TESTS "Build the tests" ON)
+set(WAVEPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Assertions guard against wrong numbers, so release builds keep them.
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+# Contraction would make results depend on whether the CPU has fused multiply-add.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wformat=2
+                    -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(WAVEPROF_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(WAVEPROF_SANITIZE)
+  add_compile_options(-fsanitize=${WAVEPROF_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=${WAVEPROF_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# Everything but the front ends: it neither prints nor exits.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|tui)/[^/]*$")
+add_library(waveprof_core STATIC ${core_sources})
+target_include_directories(waveprof_core PUBLIC src)
+target_link_libraries(waveprof_core PUBLIC waveprof_dependencies)
+set_source_files_properties(src/base/version.c PROPERTIES
+                            COMPILE_DEFINITIONS WP_VERSION="${PROJECT_VERSION}")
+
+file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
+waveprof_embed(waveprof_core wp_embedded_data ${data_files})
+
+file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
+add_executable(waveprof ${front_end_sources})
+target_link_libraries(waveprof PRIVATE waveprof_core)
+
+if(WAVEPROF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,40 @@
+#include "base/notice.h"
+
+#include <string.h>
+
+wp_status wp_notices_add(wp_notices *notices, wp_error *err, const char *code, const char *format,
+                         ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = wp_arena_vprintf(&notices->arena, format, args);
+    va_end(args);
+    if (!message)
+        return wp_fail_memory(err);
+    for (size_t i = 0; i < notices->list.n; i++)
+        if (strcmp(notices->list.at[i].message, message) == 0)
+            return WP_OK;
+    return WP_PUSH(notices->list, (wp_notice){ code, message }) ? WP_OK : wp_fail_memory(err);
+}
+
+wp_status wp_notices_copy(wp_notices *to, const wp_notices *from, wp_error *err)
+{
+    for (size_t i = 0; i < from->list.n; i++)
+        WP_TRY(wp_notices_add(to, err, from->list.at[i].code, "%s", from->list.at[i].message));
+    return WP_OK;
+}
+
+bool wp_notices_has(const wp_notices *notices, const char *code)
+{
+    for (size_t i = 0; i < notices->list.n; i++)
+        if (strcmp(notices->list.at[i].code, code) == 0)
+            return true;
+    return false;
+}
+
+void wp_notices_free(wp_notices *notices)
+{
+    free(notices->list.at);
+    wp_arena_free(&notices->arena);
+    *notices = (wp_notices){ 0 };
+}

@@ -1,0 +1,123 @@
+#include "base/text.h"
+
+#include <string.h>
+
+#include <utf8proc.h>
+
+enum { REPLACEMENT = 0xfffd };
+
+bool wp_text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool wp_text_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+int wp_text_compare_natural(const char *a, const char *b)
+{
+    return strverscmp(a, b);
+}
+
+size_t wp_text_decode(const char *text, int32_t *character)
+{
+    *character = (unsigned char)*text;
+    if (*character < 0x80)
+        return 1;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text,
+                                               (utf8proc_ssize_t)strnlen(text, 4), character);
+    if (length > 0)
+        return (size_t)length;
+    *character = REPLACEMENT;
+    return 1;
+}
+
+static bool steers_terminal(int32_t c)
+{
+    return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
+static void write_replacing(wp_out *out, const char *text, const char *end, bool for_terminal)
+{
+    const char *unwritten = text;
+    while (text < end) {
+        int32_t c;
+        size_t length = wp_text_decode(text, &c);
+        if (c == REPLACEMENT || (for_terminal && steers_terminal(c))) {
+            wp_out_write(out, unwritten, (size_t)(text - unwritten));
+            wp_out_puts(out, "\ufffd");
+            unwritten = text + length;
+        }
+        text += length;
+    }
+    wp_out_write(out, unwritten, (size_t)(text - unwritten));
+}
+
+void wp_text_write_utf8(wp_out *out, const char *text)
+{
+    write_replacing(out, text, strchr(text, '\0'), false);
+}
+
+void wp_text_write_visible(wp_out *out, const char *text)
+{
+    write_replacing(out, text, strchr(text, '\0'), true);
+}
+
+static size_t width_of(const char *text, const char *end)
+{
+    size_t width = 0;
+    while (text < end) {
+        int32_t c;
+        text += wp_text_decode(text, &c);
+        width += c < 0x80 || steers_terminal(c) ? 1 : (size_t)utf8proc_charwidth(c);
+    }
+    return width;
+}
+
+size_t wp_text_width(const char *text)
+{
+    return width_of(text, strchr(text, '\0'));
+}
+
+void wp_text_wrap(wp_out *out, const char *text, size_t column, size_t indent, size_t width)
+{
+    static const char gaps[] = " \n";
+    for (bool first = true; *(text += strspn(text, gaps)); first = false) {
+        const char *end = text + strcspn(text, gaps);
+        size_t word = width_of(text, end);
+        if (!first && column + 1 + word > width) {
+            wp_out_putc(out, '\n');
+            wp_out_repeat(out, " ", indent);
+            column = indent;
+        } else if (!first) {
+            wp_out_putc(out, ' ');
+            column++;
+        }
+        write_replacing(out, text, end, true);
+        column += word;
+        text = end;
+    }
+    wp_out_putc(out, '\n');
+}
+
+void wp_text_write_shell(wp_out *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        wp_out_puts(out, word);
+        return;
+    }
+    wp_out_putc(out, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            wp_out_puts(out, "'\\''");
+        else
+            wp_out_putc(out, *word);
+    }
+    wp_out_putc(out, '\'');
+}

@@ -1,0 +1,3 @@
+#include "base/version.h"
+
+const char wp_version_text[] = WP_VERSION;

@@ -1,0 +1,32 @@
+# Each tests/unit/*.c is a cmocka program and each tests/cli/*.sh drives the built binary.
+# A test that cannot run here exits 77, which CTest reports as skipped.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC waveprof_core PkgConfig::CMOCKA)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(unit_${name} ${source})
+  target_link_libraries(unit_${name} PRIVATE test_support)
+  add_test(NAME unit/${name} COMMAND unit_${name})
+  set_tests_properties(unit/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endforeach()
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.sh)
+foreach(script IN LISTS cli_tests)
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME cli/${name} COMMAND bash ${script})
+  set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                       ENVIRONMENT "WAVEPROF_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
+
+# Stand-ins for AMD's tools and the like bring their own build rules.
+file(GLOB test_folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file IN LISTS test_folders)
+  get_filename_component(folder ${file} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
