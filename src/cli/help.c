@@ -1,0 +1,63 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+enum { WIDTH = 80, HELP_COLUMN = 30 };
+
+static void write_option(wp_out *out, const wp_option *option)
+{
+    static const char *const before[] = { "", " ", " [", " ", " [" };
+    static const char *const after[] = { "", "", "]", "...", "...]" };
+    wp_out left = { 0 };
+    if (option->letter)
+        wp_out_printf(&left, "  -%c, --%s", option->letter, option->name);
+    else
+        wp_out_printf(&left, "      --%s", option->name);
+    if (option->alias)
+        wp_out_printf(&left, ", --%s", option->alias);
+    if (option->value)
+        wp_out_printf(&left, "%s%s%s", before[option->takes], option->value, after[option->takes]);
+    wp_out_write(out, left.text, left.length);
+    bool fits = left.length + 2 <= HELP_COLUMN;
+    if (!fits)
+        wp_out_putc(out, '\n');
+    wp_out_repeat(out, " ", fits ? HELP_COLUMN - left.length : HELP_COLUMN);
+    wp_text_wrap(out, option->help, HELP_COLUMN, HELP_COLUMN, WIDTH);
+    if (left.error)
+        wp_out_fail(out, left.error);
+    wp_out_free(&left);
+}
+
+static void write_group(wp_out *out, const wp_option_group *group)
+{
+    wp_out_printf(out, "\n%s:\n", group->title);
+    for (const wp_option *option = group->options; option->name; option++)
+        write_option(out, option);
+}
+
+void wp_help_command(wp_out *out, const wp_command *command)
+{
+    wp_out_printf(out, "Usage: waveprof %s %s\n\n", command->name, command->usage);
+    wp_text_wrap(out, command->about, 0, 0, WIDTH);
+    for (const wp_option_group *const *group = command->groups; *group; group++)
+        write_group(out, *group);
+    write_group(out, &wp_common_options);
+    wp_out_puts(out, "\nExamples:\n");
+    for (const char *line = command->examples; *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        wp_out_puts(out, "  ");
+        wp_out_write(out, line, length);
+        line += length;
+    }
+}
+
+void wp_help_overview(wp_out *out)
+{
+    wp_out_puts(out, "waveprof profiles kernels on AMD Instinct GPUs.\n\n"
+                     "Usage: waveprof COMMAND [OPTIONS]\n\nCommands:\n");
+    for (const wp_command *const *command = wp_commands; *command; command++)
+        wp_out_printf(out, "  %-11s%s\n", (*command)->name, (*command)->summary);
+    wp_out_puts(out, "\n'waveprof COMMAND --help' lists a command's options.\n");
+}

@@ -1,0 +1,148 @@
+/* Finds the command, sets up its context and signals, and turns its outcome into an exit status. */
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/names.h"
+#include "base/number.h"
+#include "base/version.h"
+#include "cli/console.h"
+#include "cli/help.h"
+
+enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_LIMIT_PASSED = 3 };
+enum { MOST_THREADS = 1024, SMALLEST_BUDGET_MIB = 16 };
+
+static wp_context context;
+static volatile sig_atomic_t caught_signal;
+
+static void cancel(int number)
+{
+    caught_signal = number;
+    context.cancelled = true;
+}
+
+/* The work stops at its next check and removes what it was writing. A second signal is fatal. */
+static void cancel_on_signals(void)
+{
+    static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+    struct sigaction action = { .sa_handler = cancel, .sa_flags = SA_RESETHAND }, old;
+    for (size_t i = 0; i < WP_COUNT(numbers); i++)
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    /* Passing a limit on file size is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static wp_status set_up_context(wp_args *args, wp_error *err)
+{
+    size_t threads = 0, budget_bytes = 0;
+    WP_TRY(wp_args_count(args, "threads", 1, MOST_THREADS, &threads, err));
+    const char *memory = wp_args_text(args, "memory", NULL);
+    if (memory && (!wp_number_parse_bytes(memory, &budget_bytes) ||
+                   budget_bytes < (size_t)SMALLEST_BUDGET_MIB << 20))
+        return wp_fail(err, WP_BAD_USAGE,
+                       "--memory takes a size of %dM or more, such as 512M or 2G, not '%s'",
+                       SMALLEST_BUDGET_MIB, memory);
+    wp_context_init(&context, threads, budget_bytes);
+    if (isatty(STDERR_FILENO) && !wp_args_has(args, "quiet"))
+        context.progress = wp_console_progress;
+    args->context = &context;
+    return WP_OK;
+}
+
+/* Help for the command, or for the program if it is NULL; or else the version. */
+static wp_status describe(const wp_command *command, bool version, wp_error *err)
+{
+    wp_out out;
+    WP_TRY(wp_out_open_fd(&out, STDOUT_FILENO, "standard output", err));
+    if (version)
+        wp_out_printf(&out, "waveprof %s\n", wp_version_text);
+    else if (command)
+        wp_help_command(&out, command);
+    else
+        wp_help_overview(&out);
+    return wp_out_close(&out, WP_OK, err);
+}
+
+static wp_status find_command(const char *name, const wp_command **out, wp_error *err)
+{
+    for (const wp_command *const *command = wp_commands; (*out = *command); command++)
+        if (strcmp((*command)->name, name) == 0)
+            return WP_OK;
+    wp_names known = { 0 };
+    for (const wp_command *const *command = wp_commands; *command; command++)
+        wp_names_add(&known, (*command)->name);
+    const char *nearest = wp_names_nearest(&known, name);
+    if (nearest)
+        wp_error_set(err, "unknown command '%s'; did you mean '%s'?", name, nearest);
+    else
+        wp_error_set(err, "unknown command '%s'; 'waveprof --help' lists them", name);
+    wp_names_free(&known);
+    return WP_BAD_USAGE;
+}
+
+static wp_status run_command(const wp_command *command, int argc, char **argv, wp_error *err)
+{
+    wp_args args;
+    wp_status status = wp_args_parse(command, argc, argv, &args, err);
+    if (status == WP_OK && (wp_args_has(&args, "help") || wp_args_has(&args, "version"))) {
+        status = describe(command, wp_args_has(&args, "version"), err);
+    } else if (status == WP_OK && (status = set_up_context(&args, err)) == WP_OK) {
+        if (!command->owns_signals)
+            cancel_on_signals();
+        status = command->run(&args, err);
+    }
+    wp_args_free(&args);
+    return status;
+}
+
+static bool is_either(const char *word, const char *a, const char *b)
+{
+    return strcmp(word, a) == 0 || strcmp(word, b) == 0;
+}
+
+static wp_status run(int argc, char **argv, wp_error *err)
+{
+    const wp_command *command = NULL;
+    if (argc < 2) {
+        WP_TRY(describe(NULL, false, err));
+        return wp_fail(err, WP_BAD_USAGE, "name a command");
+    }
+    if (is_either(argv[1], "-v", "--version"))
+        return describe(NULL, true, err);
+    if (is_either(argv[1], "-h", "--help") || strcmp(argv[1], "help") == 0) {
+        if (argc > 2)
+            WP_TRY(find_command(argv[2], &command, err));
+        return describe(command, false, err);
+    }
+    /* -q and -V may also come before the command. */
+    int first = 1;
+    while (first < argc - 1 &&
+           (is_either(argv[first], "-q", "--quiet") || is_either(argv[first], "-V", "--verbose")))
+        first++;
+    WP_TRY(find_command(argv[first], &command, err));
+    memmove(argv + 2, argv + 1, (size_t)(first - 1) * sizeof *argv);
+    return run_command(command, argc - 1, argv + 1, err);
+}
+
+int main(int argc, char **argv)
+{
+    wp_error err = { 0 };
+    wp_status status = run(argc, argv, &err);
+    if (status != WP_OK)
+        wp_console_error(&err);
+    /* Dying by the signal tells a shell to stop its loop too. */
+    if (caught_signal && status == WP_CANCELLED)
+        raise(caught_signal);
+    switch (status) {
+    case WP_OK:
+        return EXIT_SUCCESS;
+    case WP_BAD_USAGE:
+        return EXIT_USAGE;
+    case WP_LIMIT_PASSED:
+        return EXIT_LIMIT_PASSED;
+    default:
+        return EXIT_FAILED;
+    }
+}
