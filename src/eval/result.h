@@ -1,0 +1,60 @@
+/* The values of a program's items for groups of dispatches, and how far each can be trusted. They
+ * do not depend on the thread count or the memory budget, nor on which other items or groups were
+ * evaluated with them. docs/numbers.md has the rules. */
+#ifndef WP_EVAL_RESULT_H
+#define WP_EVAL_RESULT_H
+
+#include "eval/program.h"
+#include "run/group.h"
+
+typedef struct wp_result wp_result;
+
+/* Why a value is missing (the first five) or in doubt. */
+typedef enum {
+    WP_MARK_ABSENT = 1 << 0,       /* this GPU does not have the metric */
+    WP_MARK_NO_COUNTER = 1 << 1,   /* an input was not collected */
+    WP_MARK_NO_FACT = 1 << 2,      /* a device fact is not known */
+    WP_MARK_NO_TIME = 1 << 3,      /* no dispatch has a usable duration */
+    WP_MARK_UNDEFINED = 1 << 4,    /* a zero divisor: the events did not occur */
+    WP_MARK_PARTIAL = 1 << 5,      /* some dispatches are left out */
+    WP_MARK_ESTIMATED = 1 << 6,    /* some dispatches' inputs were filled in from their like */
+    WP_MARK_OUT_OF_RANGE = 1 << 7, /* impossible, or above its peak */
+    WP_MARK_CLAMPED = 1 << 8,      /* a limit in the formula acted */
+    WP_MARK_MIXED_PASSES = 1 << 9, /* its inputs come from passes that disagree */
+    WP_MARK_FAST_CLOCK = 1 << 10,  /* it rests on more cycles than the duration can hold */
+} wp_mark;
+
+enum {
+    WP_MARKS_MISSING = WP_MARK_PARTIAL - 1,
+    WP_MARKS_DOUBT = (WP_MARK_FAST_CLOCK << 1) - WP_MARK_PARTIAL,
+};
+
+/* Evaluates every item for each of `count` groups, which share no dispatch. The program and the
+ * groups must outlive the result, and the program may not grow in the meantime. */
+wp_status wp_program_evaluate(const wp_program *program, const wp_group *groups, size_t count,
+                              wp_result **out, wp_error *err);
+void wp_result_free(wp_result *result);
+
+/* A result grows with items times groups. With very many groups, evaluate this many at a time. */
+size_t wp_program_group_limit(const wp_program *program);
+
+/* Finite or missing; missing too for a statistic that was not asked for. */
+double wp_result_value(const wp_result *result, size_t group, wp_item item, wp_stat stat);
+
+/* For an item from wp_program_add_counter, the sum of the recorded values. */
+double wp_result_total(const wp_result *result, size_t group, wp_item item);
+
+/* How many of the group's dispatches the average stands for. */
+size_t wp_result_covered(const wp_result *result, size_t group, wp_item item);
+
+/* A set of wp_mark. A missing average always has one of WP_MARKS_MISSING. */
+unsigned wp_result_marks(const wp_result *result, size_t group, wp_item item);
+
+/* Adds a notice for each mark. Items with the same cause get the same message. */
+wp_status wp_result_notices(const wp_result *result, size_t group, wp_item item, wp_notices *out,
+                            wp_error *err);
+
+/* The notice code of one mark, such as "missing-counter". */
+const char *wp_mark_code(wp_mark mark);
+
+#endif

@@ -1,0 +1,48 @@
+/* Whatever a user names as input: a workload, a folder above one, raw profiler output or a file.
+ * Opening it finds the files and reads the device facts, which is quick. The caller then knows the
+ * architecture, and so which counters to ask wp_source_read for. Input is never written to.
+ *
+ * The folders of a job's ranks or nodes make one run if they share their device facts, and
+ * otherwise a run for each kind of device. */
+#ifndef WP_INGEST_SOURCE_H
+#define WP_INGEST_SOURCE_H
+
+#include "catalog/catalog.h"
+#include "run/run.h"
+
+typedef struct wp_source wp_source;
+
+typedef enum { WP_JOIN_GRID, WP_JOIN_KERNEL } wp_join_type;
+typedef enum { WP_MATCH_GPUS_BY_ORDER, WP_MATCH_GPUS_BY_ID } wp_gpu_matching;
+
+/* Zero is the default throughout. Everything is borrowed for the life of the source. */
+typedef struct {
+    const char *arch;             /* an architecture or a model, for input that names none */
+    const char *specs_correction; /* "name:value,name:value" */
+    wp_join_type join_type;
+    wp_gpu_matching gpu_matching;
+    bool spatial_multiplexing; /* the nodes and GPUs each hold some passes of one run */
+    wp_strings nodes, ranks;   /* read only these folders of a job; words as in wp_filter */
+} wp_source_options;
+
+wp_status wp_source_open(wp_context *context, wp_catalog *catalog, const char *path,
+                         const wp_source_options *options, wp_source **out, wp_error *err);
+void wp_source_free(wp_source *source);
+
+/* At least 1. */
+size_t wp_source_run_count(const wp_source *source);
+
+/* Checked against the model, and corrected. "gpu_arch" is empty if nothing names it. */
+const wp_system *wp_source_system(const wp_source *source, size_t run);
+
+/* The folder in which to look for what lies beside the counters, such as roofline.csv. */
+const char *wp_source_folder(const wp_source *source, size_t run);
+
+/* Reads and joins. `counters` holds names as wp_formula_counters gives them, or is NULL for all.
+ * A name brings whatever can stand in for it: its alias, X for X_sum and the reverse, and the
+ * channels of an X_sum that was not recorded. SQ_WAVES and GRBM_GUI_ACTIVE always come, since they
+ * show whether passes agree. The run does not depend on the source afterwards. */
+wp_status wp_source_read(wp_source *source, size_t run, const wp_names *counters, wp_run **out,
+                         wp_error *err);
+
+#endif

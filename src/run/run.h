@@ -1,0 +1,101 @@
+/* One run of an application, after the join: device facts, a table of dispatches, and the counters
+ * of each pass. It may span processes, ranks and nodes, as long as they share their device facts.
+ * Ingest builds it; after that it does not change, and any thread may read it. */
+#ifndef WP_RUN_RUN_H
+#define WP_RUN_RUN_H
+
+#include "base/notice.h"
+#include "run/system.h"
+#include "run/table.h"
+
+/* The columns that describe a launch. Formulas know them by wp_launch_names. */
+typedef enum {
+    WP_GRID_SIZE, /* work-items */
+    WP_WORKGROUP_SIZE,
+    WP_LDS_PER_WORKGROUP,
+    WP_SCRATCH_PER_WORKITEM,
+    WP_ARCH_VGPR,
+    WP_ACCUM_VGPR,
+    WP_SGPR,
+    WP_LAUNCH_COLUMNS
+} wp_launch_column;
+
+extern const char *const wp_launch_names[WP_LAUNCH_COLUMNS];
+
+/* A formula's name for a dispatch's duration, and the column in which a pass keeps its own. */
+#define WP_DURATION "Duration"
+
+/* A kernel with the way in which it was launched. */
+typedef struct {
+    uint32_t kernel;
+    double launch[WP_LAUNCH_COLUMNS]; /* missing where not recorded */
+} wp_shape;
+
+/* Where dispatches ran: one GPU, as used by one process. */
+typedef struct {
+    const char *node; /* the host, or the node's folder; "" if not known */
+    uint32_t rank;    /* the MPI rank, or else the process's place in launch order */
+    uint64_t gpu;     /* GPU_ID, as --gpu-id takes it */
+    uint64_t pid;     /* in the first pass; 0 if not recorded */
+} wp_site;
+
+typedef struct {
+    uint64_t id;        /* as recorded; each process numbers its own */
+    uint64_t start_ns;  /* in the first pass that has the dispatch; 0 if not recorded */
+    double duration_ns; /* the mean of its passes; missing unless above zero */
+    uint32_t shape, site;
+    uint32_t queue;
+} wp_dispatch;
+
+typedef struct {
+    const char *name; /* "pmc_perf_3", "SQ_LEVEL_WAVES" */
+
+    /* Counters under their recorded names, but for accumulators, which are always LEVEL_ACCUM;
+     * and WP_DURATION, if the pass has times of its own. */
+    wp_table *table;
+
+    /* For each dispatch its row in the table, or WP_NONE; NULL if dispatch i is row i. */
+    uint32_t *rows;
+
+    /* A recorded pmc_perf.csv: its columns come from several runs of the application. */
+    bool joined;
+} wp_pass;
+
+typedef struct {
+    wp_context *context;
+    const char *path;
+    wp_system system;
+    wp_notices notices;
+    bool synthetic; /* made by a model, not measured; every output says so */
+    bool estimated; /* counters rotated over dispatches, or passes spread over GPUs */
+
+    wp_names kernels; /* whole and demangled */
+    WP_VEC(wp_shape) shapes;
+    WP_VEC(wp_site) sites;
+    WP_VEC(wp_dispatch) dispatches;
+    WP_VEC(wp_pass) passes; /* in the order in which metrics look for their inputs */
+
+    wp_names shape_keys;  /* behind wp_run_add_shape */
+    size_t charged_bytes; /* refunded when the run is freed */
+    wp_arena arena;
+} wp_run;
+
+/* NULL when memory runs out. The run owns its passes' tables and row maps. */
+wp_run *wp_run_new(wp_context *context, const char *path);
+void wp_run_free(wp_run *run);
+
+/* These return the number of an equal entry, old or new; WP_NONE when memory runs out. */
+uint32_t wp_run_add_shape(wp_run *run, const wp_shape *shape);
+uint32_t wp_run_add_site(wp_run *run, const wp_site *site);
+
+static inline uint32_t wp_run_kernel_of(const wp_run *run, size_t dispatch)
+{
+    return run->shapes.at[run->dispatches.at[dispatch].shape].kernel;
+}
+
+/* out[i] = the value of a column of `pass` for dispatches[i], missing where the pass lacks it.
+ * The dispatches rise. */
+wp_status wp_pass_read(const wp_pass *pass, uint32_t column, const uint32_t *dispatches,
+                       size_t count, double *out, wp_error *err);
+
+#endif
