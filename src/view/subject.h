@@ -1,0 +1,25 @@
+/* What a view is about: a run, the dispatches selected from it, and how the user asked for them.
+ * Everything is borrowed. */
+#ifndef WP_VIEW_SUBJECT_H
+#define WP_VIEW_SUBJECT_H
+
+#include "catalog/catalog.h"
+#include "run/select.h"
+
+typedef struct {
+    const wp_run *run;
+    const wp_arch *arch;
+    wp_selection selection;
+
+    const char *path;   /* as the user gave it */
+    const char *folder; /* where roofline.csv and the like lie */
+    const char *filter; /* the selection flags as a shell would take them; NULL or "" for none */
+    size_t input;       /* the number of its input, from 0; one input can give several runs */
+    bool all_counters;  /* every recorded counter was read */
+
+    /* For each of the run's kernels the user's label, or NULL; may be NULL altogether. It is what
+     * wp_label_options takes. */
+    const char *const *aliases;
+} wp_subject;
+
+#endif
