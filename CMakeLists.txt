@@ -4,6 +4,7 @@ project(waveprof VERSION 0.1.0 LANGUAGES C
 
 option(WAVEPROF_WERROR "Treat compiler warnings as errors" OFF)
 option(WAVEPROF_TESTS "Build the tests" ON)
+option(WAVEPROF_FUZZ "Build tests/fuzz as libFuzzer programs (needs clang)" OFF)
 set(WAVEPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -28,6 +29,10 @@ if(WAVEPROF_SANITIZE)
   add_compile_options(-fsanitize=${WAVEPROF_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${WAVEPROF_SANITIZE})
+endif()
+if(WAVEPROF_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/Dependencies.cmake)
