@@ -85,6 +85,8 @@ typedef struct wp_node {
     int32_t channel;
     bool per_dispatch; /* it has an input outside any aggregate and any WP_OP_METRIC */
     bool per_channel;  /* it has a `c` outside any reduction over channels, through metrics too */
+    uint32_t height;   /* of the tree below it: how deep a recursive walk goes */
+    uint32_t size;     /* of that tree, with shared nodes counted each time; it saturates */
     double number;
     const char *name;
     const struct wp_node *arg[3]; /* NULL past the last */
@@ -106,7 +108,8 @@ wp_graph *wp_graph_new(void);
 void wp_graph_free(wp_graph *graph);
 
 /* Returns the node with the op, channel, number, name and arguments of `like`, adding it if it is
- * new; NULL when memory runs out. The name is copied. */
+ * new; NULL when memory runs out. The name is copied. Only an input has a channel, and
+ * the arguments must be of this graph. */
 const wp_node *wp_graph_add(wp_graph *graph, wp_node like);
 
 #endif
