@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct wp_program wp_program;
 
-/* Items are numbered from 0 in the order of their first addition. */
+/* A small number, for indexing. */
 typedef uint32_t wp_item;
 
 #define WP_STAT_BIT(stat) (1u << (stat))

@@ -22,11 +22,12 @@ typedef enum {
     WP_MARK_CLAMPED = 1 << 8,      /* a limit in the formula acted */
     WP_MARK_MIXED_PASSES = 1 << 9, /* its inputs come from passes that disagree */
     WP_MARK_FAST_CLOCK = 1 << 10,  /* it rests on more cycles than the duration can hold */
+    WP_MARK_ODD_EXTREME = 1 << 11, /* the average is in range, but the minimum or maximum is not */
 } wp_mark;
 
 enum {
     WP_MARKS_MISSING = WP_MARK_PARTIAL - 1,
-    WP_MARKS_DOUBT = (WP_MARK_FAST_CLOCK << 1) - WP_MARK_PARTIAL,
+    WP_MARKS_DOUBT = (WP_MARK_ODD_EXTREME << 1) - WP_MARK_PARTIAL,
 };
 
 /* Evaluates every item for each of `count` groups, which share no dispatch. The program and the
@@ -47,7 +48,8 @@ double wp_result_total(const wp_result *result, size_t group, wp_item item);
 /* How many of the group's dispatches the average stands for. */
 size_t wp_result_covered(const wp_result *result, size_t group, wp_item item);
 
-/* A set of wp_mark. A missing average always has one of WP_MARKS_MISSING. */
+/* A set of wp_mark. A missing average always has one of WP_MARKS_MISSING; WP_MARK_NO_FACT may also
+ * stand for a missing peak. */
 unsigned wp_result_marks(const wp_result *result, size_t group, wp_item item);
 
 /* Adds a notice for each mark. Items with the same cause get the same message. */
