@@ -247,6 +247,18 @@ wp_status wp_program_add_input(wp_program *p, const wp_input *input, wp_item *ou
     return add_stats(p, number, 0, out, err);
 }
 
+wp_status wp_program_add_column(wp_program *p, size_t pass, const char *name, wp_item *out,
+                                wp_error *err)
+{
+    wp_input input = { .name = wp_arena_strdup(&p->arena, name),
+                       .pass = &p->run->passes.at[pass],
+                       .node = wp_sources_column(&p->sources, pass, name) };
+    *out = WP_NONE;
+    if (!input.name || p->steps.failed)
+        return wp_fail_memory(err);
+    return input.node == WP_STEP_MISSING ? WP_OK : wp_program_add_input(p, &input, out, err);
+}
+
 wp_status wp_program_series(const wp_program *p, wp_item item, const uint32_t *dispatches,
                             size_t count, double *out, wp_error *err)
 {

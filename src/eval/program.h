@@ -64,6 +64,11 @@ const wp_input *wp_program_inputs(const wp_program *program, wp_item item, size_
 wp_status wp_program_add_input(wp_program *program, const wp_input *input, wp_item *out,
                                wp_error *err);
 
+/* An item for the mean of one pass's own column, such as its WP_DURATION or its SQ_WAVES. `*out` is
+ * WP_NONE if the pass has no such column. */
+wp_status wp_program_add_column(wp_program *program, size_t pass, const char *name, wp_item *out,
+                                wp_error *err);
+
 /* out[i] = the value of a metric or counter for dispatches[i], which rise. Once nothing more is
  * being added, it is safe from any thread. */
 wp_status wp_program_series(const wp_program *program, wp_item item, const uint32_t *dispatches,

@@ -30,6 +30,7 @@ void wp_run_free(wp_run *run)
         free(run->passes.at[i].rows);
     }
     wp_context_refund(run->context, run->charged_bytes);
+    free(run->roofs.at);
     free(run->passes.at);
     free(run->dispatches.at);
     free(run->sites.at);

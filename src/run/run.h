@@ -5,6 +5,7 @@
 #define WP_RUN_RUN_H
 
 #include "base/notice.h"
+#include "run/roofs.h"
 #include "run/system.h"
 #include "run/table.h"
 
@@ -65,6 +66,7 @@ typedef struct {
     wp_context *context;
     const char *path;
     wp_system system;
+    wp_measured_roofs roofs;
     wp_notices notices;
     bool synthetic; /* made by a model, not measured; every output says so */
     bool estimated; /* counters rotated over dispatches, or passes spread over GPUs */
