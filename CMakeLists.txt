@@ -47,6 +47,9 @@ target_link_libraries(waveprof_core PUBLIC waveprof_dependencies)
 set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS WP_VERSION="${PROJECT_VERSION}")
 
+# At -O2 gcc leaves loops of unknown length as scalar code.
+set_source_files_properties(src/run/strip.c PROPERTIES COMPILE_OPTIONS -O3)
+
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
 waveprof_embed(waveprof_core wp_embedded_data ${data_files})
 

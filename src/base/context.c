@@ -7,6 +7,7 @@ void wp_context_init(wp_context *context, size_t threads, size_t budget_bytes)
     *context = (wp_context){
         .threads = threads ? threads : wp_machine_threads("/"),
         .budget_bytes = budget_bytes ? budget_bytes : wp_machine_budget_bytes("/"),
+        .scratch = { .lock = PTHREAD_MUTEX_INITIALIZER },
     };
 }
 

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/scratch.h"
 
 /* Called from any thread, possibly from several at once. A stage ends with done == total. */
 typedef void wp_progress_fn(void *argument, const char *stage, uint64_t done, uint64_t total);
@@ -18,6 +18,7 @@ typedef struct {
     size_t threads;
     size_t budget_bytes;
     atomic_size_t used_bytes;
+    wp_scratch scratch;    /* for what wp_context_try_charge refuses */
     atomic_bool cancelled; /* may be set from a signal handler */
     wp_progress_fn *progress;
     void *progress_argument;

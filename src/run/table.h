@@ -17,8 +17,32 @@ void wp_table_free(wp_table *table);
  * the table have no value in a new column. */
 uint32_t wp_table_add_column(wp_table *table, const char *name);
 
-/* Appends `rows` rows, as one block: cells[column * rows + row], for every column. */
+/* Appends `rows` rows, best about 1,024 at a time: cells[column * rows + row], for every column. */
 wp_status wp_table_append(wp_table *table, const double *cells, size_t rows, wp_error *err);
+
+/* Sets a whole column, old or new, from a value for each row. */
+wp_status wp_table_put_column(wp_table *table, const char *name, const double *values,
+                              wp_error *err);
+
+/* Appending in two steps, of which the slow first one may run on any thread. */
+typedef struct wp_table_block wp_table_block;
+
+enum { WP_BLOCK_MOST_ROWS = 4096 };
+
+/* A value is at[row * row_step + column * column_step]. */
+typedef struct {
+    const double *at;
+    size_t rows, columns;
+    size_t row_step, column_step;
+} wp_table_cells;
+
+/* Packs 1 to WP_BLOCK_MOST_ROWS rows. */
+wp_status wp_table_pack(wp_context *context, const wp_table_cells *cells, wp_table_block **out,
+                        wp_error *err);
+void wp_table_block_free(wp_table_block *block);
+
+/* Appends the block's rows to the table's first columns. Takes the block, also on failure. */
+wp_status wp_table_attach(wp_table *table, wp_table_block *block, wp_error *err);
 
 /* Moves the rows of `from` to the end of `table`, matching columns by name. Frees `from`. */
 wp_status wp_table_absorb(wp_table *table, wp_table *from, wp_error *err);
