@@ -89,7 +89,8 @@ uint32_t wp_table_add_column(wp_table *table, const char *name)
 }
 
 /* tile[i * rows + row] = the value in column first + i. */
-static void take_columns(const wp_table_cells *cells, size_t first, size_t count, double *restrict tile)
+static void take_columns(const wp_table_cells *cells, size_t first, size_t count,
+                         double *restrict tile)
 {
     const size_t rows = cells->rows, row_step = cells->row_step, step = cells->column_step;
     for (size_t row = 0; row < rows; row++) {
@@ -102,7 +103,8 @@ static void take_columns(const wp_table_cells *cells, size_t first, size_t count
     }
 }
 
-static void pack_columns(wp_table_block *block, const wp_table_cells *cells, double *tile, char *codes)
+static void pack_columns(wp_table_block *block, const wp_table_cells *cells, double *tile,
+                         char *codes)
 {
     for (size_t c = 0; c < cells->columns; c++) {
         const double *values = tile + c % TILE_COLUMNS * cells->rows;
@@ -204,7 +206,7 @@ static wp_status place_columns(wp_table *table, const double *values, size_t row
 {
     for (size_t done = 0; columns && done < rows; done += WP_BLOCK_MOST_ROWS) {
         wp_table_cells cells = { values + done, wp_min(rows - done, WP_BLOCK_MOST_ROWS), columns, 1,
-                           rows };
+                                 rows };
         wp_table_block *block;
         WP_TRY(wp_table_pack(table->context, &cells, &block, err));
         WP_TRY(place(table, block, row + done, column, err));

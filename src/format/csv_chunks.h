@@ -1,0 +1,28 @@
+/* Reads the body of a large CSV file on several threads, with the outcome of reading it on one.
+ *
+ * The file is cut at fixed offsets, and a chunk holds the records that start in it. A worker
+ * guesses that its first record starts after its first newline, which is wrong only if that newline
+ * is quoted. When its turn comes it learns where the chunk before really ended. If the guess was
+ * wrong, or the chunk had a fault whose line is known only now, it parses again. */
+#ifndef WP_FORMAT_CSV_CHUNKS_H
+#define WP_FORMAT_CSV_CHUNKS_H
+
+#include "format/csv_header.h"
+
+typedef struct {
+    /* Forgets what the worker had, and reads the cursor to its end. It changes nothing that is
+     * shared. The cursor's line numbers are true only for the purpose of an error. */
+    wp_status (*parse)(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err);
+
+    /* Takes over what the worker parsed: one chunk at a time, in the order of the file. */
+    wp_status (*commit)(void *argument, size_t worker, wp_error *err);
+
+    void *argument;
+    size_t workers, chunk_bytes;
+} wp_csv_job;
+
+/* A gzipped file is read by one worker. The context's progress advances by the file's size. */
+wp_status wp_csv_read_chunks(wp_csv_file *file, wp_context *context, const wp_csv_job *job,
+                             wp_notices *notices, wp_error *err);
+
+#endif
