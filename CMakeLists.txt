@@ -12,6 +12,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions guard against wrong numbers, so release builds keep them.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+if(WAVEPROF_SANITIZE)
+  # Instrumented code takes far longer to optimise, and gains little from it.
+  set(CMAKE_C_FLAGS_RELEASE "-O1")
+endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

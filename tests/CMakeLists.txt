@@ -24,9 +24,18 @@ foreach(script IN LISTS cli_tests)
                        ENVIRONMENT "WAVEPROF_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
 
+# Builds what the scripts run, without the unit tests.
+add_custom_target(cli_test_programs)
+add_dependencies(cli_test_programs waveprof)
+
 # Stand-ins for AMD's tools and the like bring their own build rules.
 file(GLOB test_folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(file IN LISTS test_folders)
   get_filename_component(folder ${file} DIRECTORY)
   add_subdirectory(${folder})
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  list(FILTER targets EXCLUDE REGEX "^fuzz_")
+  if(targets)
+    add_dependencies(cli_test_programs ${targets})
+  endif()
 endforeach()
