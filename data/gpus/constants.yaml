@@ -6,6 +6,7 @@ constants:
   wave_size: 64
   simd_per_cu: 4
   max_waves_per_cu: { gfx908: 40, default: 32 }
+  workgroup_max_size: 1024
   pipes_per_gpu: 4
   lds_banks_per_cu: { gfx950: 64, default: 32 }
   l2_channels_per_xcd: { gfx908: 32, gfx90a: 32, default: 16 }
