@@ -43,7 +43,8 @@ typedef enum {
 typedef struct {
     const char *name;
     wp_unit_kind kind;
-    bool normalised; /* a user's panel wrote "(Word + $normUnit)" or the metric says so */
+    bool normalised;       /* a user's panel wrote "(Word + $normUnit)" or the metric says so */
+    const char *dimension; /* as data/gpus/units.yaml has it, or NULL */
 } wp_unit;
 
 typedef struct wp_metric {
@@ -88,6 +89,7 @@ typedef struct {
     wp_unit unit;
     const wp_metric *metric; /* that of the first cell; NULL for formulas as written */
     const wp_cell *cells;    /* one for each column */
+    size_t cell_count;
 
     /* It stands for a row for each L2 channel, whose number ends the id. "{c}" in the name is
      * the number too. */
@@ -127,7 +129,8 @@ typedef struct {
 
 typedef struct wp_arch {
     const char *name;
-    bool known; /* if not, it has only the metrics that need no counter */
+    const char *series; /* "MI300"; empty if it is not known */
+    bool known;         /* if not, it has only the metrics that need no counter */
     const wp_metric *metrics;
     const wp_panel *panels; /* by id */
     size_t metric_count, panel_count;

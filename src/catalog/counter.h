@@ -34,7 +34,8 @@ const wp_block *wp_arch_blocks(const wp_arch *arch, size_t *count);
 const wp_counter *wp_arch_counters(const wp_arch *arch, size_t *count);
 
 /* Takes either spelling of an aliased name, and gives the one that rocprofv3 knows on this
- * architecture. `name` has no channel. NULL if there is none. */
+ * architecture. `name` has no channel. NULL if there is none. Every raw counter has a NAME_sum
+ * here, even where wp_arch_counters lists none; it is then `supplied`. */
 const wp_counter *wp_arch_counter(const wp_arch *arch, const char *name);
 
 #endif

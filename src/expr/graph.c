@@ -38,12 +38,16 @@ static void derive_properties(wp_node *node)
 {
     node->per_dispatch = node->op == WP_OP_INPUT;
     node->per_channel = node->op == WP_OP_CHANNEL || node->channel == WP_EACH_CHANNEL;
+    node->aggregated = wp_op_is_aggregate(node->op);
+    node->measured = node->op == WP_OP_INPUT;
     node->height = 1;
     node->size = 1;
     for (size_t i = 0; i < WP_COUNT(node->arg) && node->arg[i]; i++) {
         const wp_node *arg = node->arg[i];
         node->per_dispatch |= arg->per_dispatch;
         node->per_channel |= arg->per_channel;
+        node->aggregated |= arg->aggregated;
+        node->measured |= arg->measured;
         node->height = (uint32_t)wp_max(node->height, (size_t)arg->height + 1);
         node->size = (uint32_t)wp_min((size_t)node->size + arg->size, UINT32_MAX);
     }

@@ -85,6 +85,8 @@ typedef struct wp_node {
     int32_t channel;
     bool per_dispatch; /* it has an input outside any aggregate and any WP_OP_METRIC */
     bool per_channel;  /* it has a `c` outside any reduction over channels, through metrics too */
+    bool aggregated;   /* it holds an aggregate */
+    bool measured;     /* it holds an input, through aggregates and metrics too */
     uint32_t height;   /* of the tree below it: how deep a recursive walk goes */
     uint32_t size;     /* of that tree, with shared nodes counted each time; it saturates */
     double number;

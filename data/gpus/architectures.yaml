@@ -1,0 +1,52 @@
+# The GPU architectures, oldest first, and what all of the other files take for granted.
+
+architectures:
+  gfx908: { series: MI100 }
+  gfx90a: { series: MI200 }
+  gfx940: { series: MI300 }
+  gfx941: { series: MI300 }
+  gfx942: { series: MI300 }
+  gfx950: { series: MI350 }
+
+families:
+  gfx94x: gfx940, gfx941, gfx942
+
+# The counters that one pass can program in each hardware block (aqlprofile's gfx9 block tables).
+blocks:
+  SQ: 8
+  TA: 2
+  TD: 2
+  TCP: 4
+  TCC: 4
+  TCA: 4
+  SPI: 6
+  CPC: 2
+  CPF: 2
+  GRBM: 2
+  GDS: 4
+
+# Older prefix: newer prefix. Both name the same counters, and which one a recording has depends
+# on the profiler as well as on the GPU.
+counter_aliases:
+  TCC_EA_: TCC_EA0_
+
+# The columns of sysinfo.csv that a formula may read as $variables.
+facts:
+  cu_per_gpu: compute units
+  se_per_gpu: shader engines
+  sqc_per_gpu: scalar caches
+  pipes_per_gpu: scheduler pipes
+  num_xcd: accelerator dies
+  simd_per_cu: SIMD units in a compute unit
+  max_waves_per_cu: waves that a compute unit can hold
+  lds_banks_per_cu: banks of the local data share
+  wave_size: work-items in a wave
+  workgroup_max_size: work-items in the largest workgroup
+  total_l2_chan: L2 channels
+  num_hbm_channels: memory channels, of 32 bytes a clock
+  gpu_l1: vector L1 cache of a compute unit, KiB
+  gpu_l2: L2 cache, KiB
+  max_sclk: highest engine clock, MHz
+  cur_sclk: engine clock when recorded, MHz
+  max_mclk: highest memory clock, MHz
+  cur_mclk: memory clock when recorded, MHz
