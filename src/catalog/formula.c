@@ -21,6 +21,7 @@ typedef struct {
     wp_parser parser;
     const wp_definition *definition; /* that it belongs to, or NULL */
     const char *accumulator;
+    const char *const *variables; /* the caller's own, or NULL */
     wp_formula result;
     bool placed; /* the error is in a definition that it names, and says so already */
 } scope;
@@ -92,6 +93,14 @@ static wp_status resolve_definition(scope *s, wp_definition *definition, bool me
                     out, err);
 }
 
+static bool is_own_variable(const scope *s, const char *name)
+{
+    for (const char *const *own = s->variables; own && *own; own++)
+        if (!strcmp(*own, name))
+            return true;
+    return false;
+}
+
 static wp_status resolve_variable(scope *s, wp_reference reference, const wp_node **out,
                                   wp_error *err)
 {
@@ -100,7 +109,7 @@ static wp_status resolve_variable(scope *s, wp_reference reference, const wp_nod
     if (!strcmp(name, "denom")) {
         if (s->parser.kind == WP_FORMULA_CONSTANT || !s->arch->denominator[WP_NORMALS - 1])
             return wp_fail(err, WP_BAD_INPUT, "$denom has no meaning here");
-    } else if (!wp_section_find(&tables->facts, name)) {
+    } else if (!is_own_variable(s, name) && !wp_section_find(&tables->facts, name)) {
         uint32_t constant = wp_names_find(&tables->constants.names, name);
         uint32_t term = wp_names_find(&tables->terms.names, name);
         if (constant == WP_NONE && term != WP_NONE)
@@ -209,6 +218,17 @@ wp_status wp_arch_parse_node(const wp_arch *arch, const wp_yaml *node, wp_formul
 {
     scope s;
     open_scope(&s, arch, kind);
+    wp_status status = parse_node(&s, node, owner, err);
+    *out = s.result;
+    return status;
+}
+
+wp_status wp_arch_parse_with(const wp_arch *arch, const wp_yaml *node, const char *const *variables,
+                             const char *owner, wp_formula *out, wp_error *err)
+{
+    scope s;
+    open_scope(&s, arch, WP_FORMULA_ANY);
+    s.variables = variables;
     wp_status status = parse_node(&s, node, owner, err);
     *out = s.result;
     return status;
