@@ -41,6 +41,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/PackYaml.cmake)
 
 # Everything but the front ends: it neither prints nor exits.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
@@ -56,6 +57,7 @@ set_source_files_properties(src/run/strip.c PROPERTIES COMPILE_OPTIONS -O3)
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
 waveprof_embed(waveprof_core wp_embedded_data ${data_files})
+waveprof_pack_yaml(waveprof_core ${data_files})
 
 file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 add_executable(waveprof ${front_end_sources})

@@ -11,4 +11,7 @@ typedef struct {
 /* The YAML files in the folders of data/. */
 extern const wp_embedded wp_embedded_data[];
 
+/* For each of those, its tree as format/yaml_pack.h has it (cmake/PackYaml.cmake). */
+extern const char *const wp_embedded_trees[];
+
 #endif

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "catalog/internal.h"
+#include "format/yaml_pack.h"
 
 /* These also stop a walk through links that loop. */
 enum { MAX_FOLDER_DEPTH = 8, MAX_NAMES_SEEN = 4096 };
@@ -93,9 +94,11 @@ static wp_status read_folder(walk *w, const char *folder, unsigned depth)
 static wp_status read_built_in(wp_catalog *catalog, wp_error *err)
 {
     for (const wp_embedded *file = wp_embedded_data; file->path; file++) {
-        const wp_yaml *root;
-        WP_TRY(wp_yaml_parse(&catalog->arena, file->path, file->text,
-                             (size_t)(file->end - file->text), &root, err));
+        const wp_yaml *root =
+            wp_yaml_unpack(&catalog->arena, (wp_yaml_source){ file->path, file->text },
+                           wp_embedded_trees[file - wp_embedded_data]);
+        if (!root)
+            return wp_fail_memory(err);
         WP_TRY(wp_yaml_expect(root, WP_YAML_MAP, "a file of the catalogue", err));
         for (size_t i = 0; i < root->count; i++)
             if (wp_names_add(&catalog->section_names, wp_yaml_key(root, i)->text) == WP_NONE)
