@@ -8,7 +8,7 @@
 
 #include "cli/command.h"
 #include "ingest/source.h"
-#include "view/subject.h"
+#include "view/selected_run.h"
 
 /* -p, --arch, --config-dir and the rest of what says how to read; and -k, -d and the other filters.
  * A command lists both, with wp_resource_options, and sets `takes_input`. */
@@ -32,7 +32,7 @@ typedef wp_status wp_needs_fn(void *argument, wp_needs *needs, wp_error *err);
 
 typedef struct {
     wp_catalog *catalog;
-    WP_VEC(wp_subject) runs; /* in the order of the inputs; none has an empty selection */
+    WP_VEC(wp_selected_run) runs; /* in the order of the inputs; none has an empty selection */
     size_t input_count;
     wp_arena arena;
 } wp_inputs;

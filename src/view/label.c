@@ -264,8 +264,8 @@ wp_status wp_labels_make(const wp_names *names, wp_label_options options, wp_are
     family *families = wp_arena_alloc(&scratch, count, sizeof *families);
     size_t *repeats = wp_arena_alloc(&scratch, count, sizeof *repeats);
     const char **labels = wp_arena_alloc(arena, count, sizeof *labels);
-    bool ok = drafts && families && repeats && labels &&
-              make_drafts(names, &options, drafts, &scratch);
+    bool ok =
+        drafts && families && repeats && labels && make_drafts(names, &options, drafts, &scratch);
     for (int round = 0; ok && round < MOST_WORDS; round++)
         ok = split_families(drafts, count, families, &scratch);
     for (size_t i = 0; ok && i < count; i++) {

@@ -130,7 +130,8 @@ static void wrap_to_fit(wp_layout *layout, size_t gap, size_t columns)
         for (size_t i = 0; i < layout->columns.n; i++) {
             track *column = &layout->columns.at[i];
             if (!column->spec.hidden && column->spec.least && column->width > column->spec.least &&
-                (!widest || column->width - column->spec.least > widest->width - widest->spec.least))
+                (!widest ||
+                 column->width - column->spec.least > widest->width - widest->spec.least))
                 widest = column;
         }
         if (!widest)

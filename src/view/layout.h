@@ -1,8 +1,8 @@
 /* A table for a document. Declare the columns, add cells row by row, and write it:
  *
  *     wp_layout table = { 0 };
- *     wp_layout_column(&table, (wp_layout_spec){ "Kernel", WP_COLUMN_TEXT, .least = 20 });
- *     wp_layout_column(&table, (wp_layout_spec){ "Share", WP_COLUMN_BAR });
+ *     wp_layout_column(&table, (wp_layout_spec){ "Kernel", .kind = WP_COLUMN_TEXT, .least = 20 });
+ *     wp_layout_column(&table, (wp_layout_spec){ "Share", .kind = WP_COLUMN_BAR });
  *     wp_layout_cell(&table, WP_STYLE_PLAIN, name);
  *     wp_layout_bar(&table, WP_STYLE_ACCENT, percent);
  *     wp_layout_write(&table, document);

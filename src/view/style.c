@@ -9,10 +9,10 @@ enum { EIGHTHS = 8 };
 void wp_style_begin(wp_out *out, bool colour, wp_style style)
 {
     static const char *const codes[] = {
-        [WP_STYLE_PLAIN] = "",           [WP_STYLE_STRONG] = "\033[1m",
-        [WP_STYLE_FAINT] = "\033[2m",    [WP_STYLE_TITLE] = "\033[1;36m",
-        [WP_STYLE_ACCENT] = "\033[36m",  [WP_STYLE_GOOD] = "\033[32m",
-        [WP_STYLE_DOUBT] = "\033[33m",   [WP_STYLE_BAD] = "\033[1;31m",
+        [WP_STYLE_PLAIN] = "",          [WP_STYLE_STRONG] = "\033[1m",
+        [WP_STYLE_FAINT] = "\033[2m",   [WP_STYLE_TITLE] = "\033[1;36m",
+        [WP_STYLE_ACCENT] = "\033[36m", [WP_STYLE_GOOD] = "\033[32m",
+        [WP_STYLE_DOUBT] = "\033[33m",  [WP_STYLE_BAD] = "\033[1;31m",
     };
     if (colour)
         wp_out_puts(out, codes[style]);

@@ -1,7 +1,7 @@
 /* What a view is about: a run, the dispatches selected from it, and how the user asked for them.
  * Everything is borrowed. */
-#ifndef WP_VIEW_SUBJECT_H
-#define WP_VIEW_SUBJECT_H
+#ifndef WP_VIEW_SELECTED_RUN_H
+#define WP_VIEW_SELECTED_RUN_H
 
 #include "catalog/catalog.h"
 #include "run/select.h"
@@ -20,6 +20,6 @@ typedef struct {
     /* For each of the run's kernels the user's label, or NULL; may be NULL altogether. It is what
      * wp_label_options takes. */
     const char *const *aliases;
-} wp_subject;
+} wp_selected_run;
 
 #endif

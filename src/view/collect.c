@@ -1,0 +1,66 @@
+#include "view/collect.h"
+
+#include <string.h>
+
+/* A few metrics are named one by one; more, by their panels. */
+enum { MOST_NAMED_METRICS = 8 };
+
+static bool push_once(wp_strings *words, size_t first, const char *word)
+{
+    for (size_t i = first; i < words->n; i++)
+        if (strcmp(words->at[i], word) == 0)
+            return true;
+    return WP_PUSH(*words, word);
+}
+
+/* Adds no words if a plain profile, which collects the full report, is what is needed. */
+static bool push_blocks(const wp_report *report, wp_strings *words)
+{
+    size_t start = words->n, panels = 0, lacking_panels = 0;
+    const wp_panel *seen = NULL, *seen_lacking = NULL;
+    bool by_metric = report->uncollected <= MOST_NAMED_METRICS, named = false;
+    bool ok = WP_PUSH(*words, "-b");
+    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
+         t++)
+        for (const wp_report_row *row = t->rows; ok && row < t->rows + t->row_count; row++) {
+            panels += t->panel != seen;
+            seen = t->panel;
+            if (!row->uncollected)
+                continue;
+            lacking_panels += t->panel != seen_lacking;
+            seen_lacking = t->panel;
+            named |= row->named;
+            const wp_metric *metric = row->source->metric;
+            const char *own = metric ? metric->key : row->source->id;
+            bool alone = by_metric || !t->panel || (metric && metric->on_request && row->named);
+            ok = push_once(words, start, alone && own ? own : t->panel->id);
+        }
+    if (!by_metric && !named && lacking_panels == panels)
+        words->n = start;
+    return ok;
+}
+
+/* The recorded command is split at spaces. Its quoting is lost, but no word of it can then act on
+ * the shell into which the line is pasted. */
+static bool push_application(const wp_report *report, wp_arena *arena, wp_strings *words)
+{
+    const char *recorded = wp_system_text(&report->subject->run->system, "command");
+    char *rest = wp_arena_strdup(arena, *recorded ? recorded : "./your_application");
+    if (!rest || !WP_PUSH(*words, "--"))
+        return false;
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (*word && !WP_PUSH(*words, word))
+            return false;
+    return true;
+}
+
+bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *words)
+{
+    static const char *const start[] = { "waveprof", "profile", "-n", "more-counters" };
+    if (!report->uncollected)
+        return true;
+    for (size_t i = 0; i < WP_COUNT(start); i++)
+        if (!WP_PUSH(*words, start[i]))
+            return false;
+    return push_blocks(report, words) && push_application(report, arena, words);
+}

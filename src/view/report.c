@@ -1,0 +1,278 @@
+/* Builds the report from the user's choices. */
+#include "view/report.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "view/collect.h"
+#include "view/label.h"
+
+#define CHANNEL_TOKEN "{c}"
+
+static const wp_panel_table kernels_table = {
+    .id = "0.1",
+    .title = "Top Kernels",
+    .file_name = "0.1_Top_Kernels.csv",
+    .kind = WP_TABLE_KERNELS,
+};
+
+static const wp_column other_columns[] = { { "Avg", "avg" }, { "Min", "min" }, { "Max", "max" } };
+static const wp_panel_table other_table = {
+    .title = "Other metrics",
+    .file_name = "Other_metrics.csv",
+    .columns = other_columns,
+    .column_count = WP_COUNT(other_columns),
+};
+
+const char *wp_unit_text(wp_arena *arena, wp_unit unit, wp_normal normal)
+{
+    const char *name = unit.name ? unit.name : "";
+    if (!unit.normalised)
+        return name;
+    return wp_arena_printf(arena, "%s%sper %s", name, *name ? " " : "",
+                           wp_normal_names[normal] + strlen("per_"));
+}
+
+static bool name_channel(wp_arena *arena, wp_report_row *row)
+{
+    const char *token = strstr(row->name, CHANNEL_TOKEN);
+    if (token)
+        row->name = wp_arena_printf(arena, "%.*s%d%s", (int)(token - row->name), row->name,
+                                    row->channel, token + strlen(CHANNEL_TOKEN));
+    else
+        row->name = wp_arena_printf(arena, "%s [%d]", row->name, row->channel);
+    if (row->id && !(row->id = wp_arena_printf(arena, "%s.%d", row->id, row->channel)))
+        return false;
+    return row->name != NULL;
+}
+
+static bool lacks_counter(const wp_program *program, wp_item item)
+{
+    size_t count;
+    const wp_input *inputs = wp_program_inputs(program, item, &count);
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i].absent && strcmp(inputs[i].name, WP_DURATION) != 0)
+            return true;
+    return false;
+}
+
+static wp_status bind_cells(wp_report *report, const wp_report_table *table, wp_report_row *row,
+                            wp_error *err)
+{
+    size_t count = table->source->column_count;
+    wp_item *items = wp_arena_alloc(&report->arena, count, sizeof *items);
+    if (!items)
+        return wp_fail_memory(err);
+    row->items = items;
+    bool brief = table->summarised && report->options.brief_channels;
+    size_t on_request = 0;
+    for (size_t i = 0; i < count; i++) {
+        const wp_cell *cell = &row->cells[i];
+        items[i] = WP_NONE;
+        if (cell->metric)
+            WP_TRY(wp_program_add_metric(report->program, cell->metric, row->channel,
+                                         brief ? 0 : WP_STAT_BIT(cell->stat), &items[i], err));
+        else if (cell->formula)
+            WP_TRY(wp_program_add_formula(report->program, cell->formula, row->channel, &items[i],
+                                          err));
+        if (items[i] == WP_NONE || !lacks_counter(report->program, items[i]))
+            continue;
+        if (cell->metric && cell->metric->on_request && !row->named)
+            on_request++;
+        else
+            row->uncollected = true;
+    }
+    row->on_request = on_request > 0 && on_request == count;
+    return WP_OK;
+}
+
+static size_t rows_of(const wp_report *report, const wp_choice *choice)
+{
+    if (!choice->row)
+        return 0;
+    bool all_channels = choice->row->per_channel && choice->channel == WP_NO_CHANNEL;
+    return all_channels ? wp_program_channels(report->program) : 1;
+}
+
+/* Fills rows_of(choice) rows. */
+static wp_status add_rows(wp_report *report, const wp_report_table *table, const wp_choice *choice,
+                          wp_report_row *rows, wp_error *err)
+{
+    const wp_row *source = choice->row;
+    size_t channels = wp_program_channels(report->program);
+    if (choice->channel != WP_NO_CHANNEL && (size_t)choice->channel >= channels)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s: there is no channel %d; its %zu L2 channels are numbered from 0",
+                       report->subject->path, choice->channel, channels);
+    wp_report_row like = {
+        .id = source->id,
+        .name = source->name,
+        .unit = wp_unit_text(&report->arena, source->unit, report->options.eval.normal),
+        .source = source,
+        .channel = choice->channel,
+        .cells = source->cells,
+        .named = choice->named,
+    };
+    if (!like.unit)
+        return wp_fail_memory(err);
+    for (size_t i = 0; i < rows_of(report, choice); i++) {
+        rows[i] = like;
+        if (source->per_channel && like.channel == WP_NO_CHANNEL)
+            rows[i].channel = (int32_t)i;
+        if (source->per_channel && !name_channel(&report->arena, &rows[i]))
+            return wp_fail_memory(err);
+        WP_TRY(bind_cells(report, table, &rows[i], err));
+    }
+    return WP_OK;
+}
+
+/* The choices share a table. */
+static wp_status add_table(wp_report *report, const wp_choice *choices, size_t count, wp_error *err)
+{
+    wp_report_table table = {
+        .panel = choices->panel,
+        .source = choices->table ? choices->table : &other_table,
+        .summarised = count == 1 && !choices->named && rows_of(report, choices) > 1,
+    };
+    for (size_t i = 0; i < count; i++)
+        table.row_count += rows_of(report, &choices[i]);
+    wp_report_row *rows = wp_arena_alloc(&report->arena, table.row_count, sizeof *rows);
+    if (!rows)
+        return wp_fail_memory(err);
+    table.rows = rows;
+    for (size_t i = 0; i < count; rows += rows_of(report, &choices[i++]))
+        if (choices[i].row)
+            WP_TRY(add_rows(report, &table, &choices[i], rows, err));
+    return WP_PUSH(report->tables, table) ? WP_OK : wp_fail_memory(err);
+}
+
+static wp_status add_tables(wp_report *report, const wp_choices *choices, wp_error *err)
+{
+    bool has_kernels = false;
+    for (size_t i = 0; i < choices->n; i++)
+        has_kernels |= choices->at[i].table && choices->at[i].table->kind == WP_TABLE_KERNELS;
+    if (!has_kernels && !WP_PUSH(report->tables, (wp_report_table){ .source = &kernels_table }))
+        return wp_fail_memory(err);
+    for (size_t first = 0, end = 0; first < choices->n; first = end) {
+        while (end < choices->n && choices->at[end].table == choices->at[first].table)
+            end++;
+        WP_TRY(add_table(report, &choices->at[first], end - first, err));
+    }
+    return WP_OK;
+}
+
+static void judge_coverage(wp_report *report)
+{
+    size_t rows = 0;
+    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
+         t++)
+        for (size_t r = 0; r < t->row_count; r++)
+            if (r == 0 || t->rows[r].source != t->rows[r - 1].source) {
+                rows++;
+                report->uncollected += t->rows[r].uncollected;
+            }
+    report->sparse = !report->subject->arch->known || 2 * report->uncollected > rows;
+}
+
+static int compare_counters(const void *a, const void *b)
+{
+    return wp_text_compare_natural(((const wp_report_counter *)a)->name,
+                                   ((const wp_report_counter *)b)->name);
+}
+
+static wp_status add_counters(wp_report *report, wp_error *err)
+{
+    const wp_run *run = report->subject->run;
+    const unsigned extremes = WP_STAT_BIT(WP_STAT_MIN) | WP_STAT_BIT(WP_STAT_MAX);
+    for (size_t p = 0; p < run->passes.n; p++) {
+        const wp_names *columns = wp_table_columns(run->passes.at[p].table);
+        for (size_t c = 0; c < wp_names_count(columns); c++) {
+            wp_report_counter counter = { .name = wp_names_text(columns, c) };
+            if (strcmp(counter.name, WP_DURATION) == 0)
+                continue;
+            WP_TRY(wp_program_add_counter(report->program, counter.name, extremes, &counter.item,
+                                          err));
+            if (!WP_PUSH(report->counters, counter))
+                return wp_fail_memory(err);
+        }
+    }
+    wp_report_counter *counters = report->counters.at;
+    size_t kept = 0;
+    if (counters)
+        qsort(counters, report->counters.n, sizeof *counters, compare_counters);
+    for (size_t i = 0; counters && i < report->counters.n; i++)
+        if (kept == 0 || strcmp(counters[i].name, counters[kept - 1].name) != 0)
+            counters[kept++] = counters[i];
+    report->counters.n = kept;
+    return WP_OK;
+}
+
+static wp_status index_kernels(wp_report *report, wp_error *err)
+{
+    const wp_selected_run *subject = report->subject;
+    const wp_names *names = &subject->run->kernels;
+    report->kernels =
+        wp_arena_alloc(&report->arena, wp_names_count(names), sizeof *report->kernels);
+    if (!report->kernels)
+        return wp_fail_memory(err);
+    for (size_t i = 0; i < subject->selection.kernel_count; i++)
+        report->kernels[subject->selection.kernels[i].kernel] = &subject->selection.kernels[i];
+    wp_label_options options = { .width = WP_USUAL_LABEL, .aliases = subject->aliases };
+    return wp_labels_make(names, options, &report->arena, &report->labels, err);
+}
+
+static wp_status build(wp_report *report, const wp_choices *choices, wp_error *err)
+{
+    const wp_selected_run *subject = report->subject;
+    if (subject->run->synthetic && !wp_notices_has(&subject->run->notices, "synthetic"))
+        WP_TRY(wp_notices_add(&report->notices, err, "synthetic",
+                              "synthetic data: made by a model, not measured on a GPU"));
+    WP_TRY(wp_notices_copy(&report->notices, &subject->run->notices, err));
+    WP_TRY(index_kernels(report, err));
+    WP_TRY(
+        wp_program_new(subject->run, subject->arch, report->options.eval, &report->program, err));
+    WP_TRY(add_tables(report, choices, err));
+    judge_coverage(report);
+    if (report->options.raw || (report->sparse && subject->all_counters && choices->n))
+        WP_TRY(add_counters(report, err));
+    return wp_collect_command(report, &report->arena, &report->collect) ? WP_OK
+                                                                        : wp_fail_memory(err);
+}
+
+wp_status wp_report_new(const wp_selected_run *subject, const wp_choices *choices,
+                        wp_report_options options, wp_report **out, wp_error *err)
+{
+    *out = NULL;
+    wp_report *report = calloc(1, sizeof *report);
+    if (!report)
+        return wp_fail_memory(err);
+    *report = (wp_report){ .subject = subject, .options = options };
+    wp_status status = build(report, choices, err);
+    if (status == WP_OK)
+        *out = report;
+    else
+        wp_report_free(report);
+    return status;
+}
+
+void wp_report_free(wp_report *report)
+{
+    if (!report)
+        return;
+    wp_program_free(report->program);
+    free(report->tables.at);
+    free(report->counters.at);
+    free(report->collect.at);
+    wp_notices_free(&report->notices);
+    wp_arena_free(&report->arena);
+    free(report);
+}
+
+wp_status wp_choices_counters(const wp_arch *arch, const wp_choices *choices, wp_normal normal,
+                              wp_names *counters, wp_error *err)
+{
+    for (size_t i = 0; i < choices->n; i++)
+        if (choices->at[i].row)
+            WP_TRY(wp_row_counters(arch, choices->at[i].row, normal, counters, err));
+    return WP_OK;
+}
