@@ -25,6 +25,10 @@ blocks:
   GRBM: 2
   GDS: 4
 
+# The blocks that have an instance in each L2 channel.
+per_channel_blocks:
+  TCC: true
+
 # Older prefix: newer prefix. Both name the same counters, and which one a recording has depends
 # on the profiler as well as on the GPU.
 counter_aliases:

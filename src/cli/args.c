@@ -16,6 +16,7 @@ enum { MOST_OPTIONS = 160, FIRST_LONG_CODE = 256 };
 static const wp_option common_options[] = {
     { "help", 'h', WP_TAKES_NOTHING, NULL, "show this help", NULL },
     { "version", 'v', WP_TAKES_NOTHING, NULL, "show the version", NULL },
+    { "specs", 's', WP_TAKES_NOTHING, NULL, "show the facts about this machine and its GPU", NULL },
     { "verbose", 'V', WP_TAKES_NOTHING, NULL, "say more about what is being done", NULL },
     { "quiet", 'q', WP_TAKES_NOTHING, NULL, "no progress or notices on standard error", NULL },
     { 0 },

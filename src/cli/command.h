@@ -52,7 +52,7 @@ typedef struct wp_command {
     const char *about;    /* a paragraph, without line breaks */
     const char *examples; /* whole command lines, each ending with a newline */
 
-    /* Ends with NULL. -h, -v, -V and -q are added to every command. */
+    /* Ends with NULL. -h, -v, -s, -V and -q are added to every command. */
     const wp_option_group *const *groups;
 
     /* If no bare word and no --path is given, and a list of words ends with an existing path, that
@@ -69,7 +69,7 @@ typedef struct wp_command {
 /* Ends with NULL. */
 extern const wp_command *const wp_commands[];
 
-/* -h, -v, -V and -q; --threads and --memory. */
+/* -h, -v, -s, -V and -q; --threads and --memory. */
 extern const wp_option_group wp_common_options, wp_resource_options;
 
 /* `argv` starts at the command's name. */

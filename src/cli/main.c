@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/specs.h"
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_LIMIT_PASSED = 3 };
 enum { MOST_THREADS = 1024, SMALLEST_BUDGET_MIB = 16 };
@@ -88,6 +89,8 @@ static wp_status run_command(const wp_command *command, int argc, char **argv, w
     wp_status status = wp_args_parse(command, argc, argv, &args, err);
     if (status == WP_OK && (wp_args_has(&args, "help") || wp_args_has(&args, "version"))) {
         status = describe(command, wp_args_has(&args, "version"), err);
+    } else if (status == WP_OK && wp_args_has(&args, "specs")) {
+        status = wp_specs_show(&args, err);
     } else if (status == WP_OK && (status = set_up_context(&args, err)) == WP_OK) {
         if (!command->owns_signals)
             cancel_on_signals();
@@ -115,6 +118,10 @@ static wp_status run(int argc, char **argv, wp_error *err)
         if (argc > 2)
             WP_TRY(find_command(argv[2], &command, err));
         return describe(command, false, err);
+    }
+    if (is_either(argv[1], "-s", "--specs")) {
+        WP_TRY(find_command("devices", &command, err));
+        return run_command(command, argc, argv, err);
     }
     /* -q and -V may also come before the command. */
     int first = 1;

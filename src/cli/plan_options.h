@@ -11,8 +11,7 @@ extern const wp_option_group wp_plan_options;
 /* Adds what the options ask for to a request whose `arch` and `channels` are set. If they ask for
  * nothing and the request is still empty, it becomes the full report. The caller shows the
  * request's notices. */
-wp_status wp_plan_options_read(const wp_args *args, const wp_catalog *catalog,
-                               wp_plan_request *request, wp_error *err);
+wp_status wp_plan_options_read(const wp_args *args, wp_plan_request *request, wp_error *err);
 
 /* Answers --list-sets, as text or under --format json, for one architecture or, if `arch` is NULL,
  * for all. */

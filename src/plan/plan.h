@@ -1,4 +1,4 @@
-/* Packs a request into the fewest passes (docs/planning.md). A pure function: the same request
+/* Packs a request into the fewest passes (docs/plan.md). A pure function: the same request
  * gives the same plan on every machine. A counter may be in several passes. No pass has more than
  * one accumulator, unless it was written so. */
 #ifndef WP_PLAN_PLAN_H
@@ -12,7 +12,7 @@ typedef struct {
     size_t counter_count;
     const wp_counter *accumulator; /* its (first) accumulating counter, or NULL */
     const unsigned *slots_used;    /* for each of wp_arch_blocks */
-} wp_pass;
+} wp_plan_pass;
 
 /* A metric whose counters are in no one pass. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 /* It needs the catalogue to stay open, but not the request. */
 typedef struct {
     const wp_arch *arch;
-    const wp_pass *passes; /* none if the request needs no counter */
+    const wp_plan_pass *passes; /* none if the request needs no counter */
     size_t pass_count;
 
     /* No plan is shorter. `bound_block` sets it; NULL if the number of accumulators does. */
@@ -47,6 +47,6 @@ wp_status wp_plan_build(const wp_plan_request *request, wp_plan *out, wp_error *
 void wp_plan_free(wp_plan *plan);
 
 /* The pass as a line of a rocprof input file: "pmc: A B C\n". */
-void wp_pass_write_pmc(const wp_pass *pass, wp_out *out);
+void wp_pass_write_pmc(const wp_plan_pass *pass, wp_out *out);
 
 #endif

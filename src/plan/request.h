@@ -1,7 +1,7 @@
 /* What a plan must collect: counter names, and the groups of them that belong in one pass.
  *
  *     wp_plan_request request = { .arch = arch, .channels = 128 };
- *     wp_plan_add_set(&request, catalog, "triage", err);
+ *     wp_plan_add_set(&request, "triage", err);
  *     wp_plan_build(&request, &plan, err);
  *     wp_plan_request_free(&request);
  */
@@ -10,6 +10,12 @@
 
 #include "base/notice.h"
 #include "catalog/counter.h"
+
+/* The raw counters that integrate whichever register comes before them start with this. */
+#define WP_ACCUMULATOR_PREFIX "SQ_ACCUM_PREV"
+
+/* The set that the roofline panel stands for. */
+#define WP_ROOFLINE_SET "roofline"
 
 /* How much it matters that a group's counters are counted at the same time. */
 typedef enum {
@@ -55,6 +61,14 @@ void wp_plan_request_free(wp_plan_request *request);
 
 /* A raw or derived counter, NAME[3] or NAME[c], in any letter case and under either spelling. */
 wp_status wp_plan_add_counter(wp_plan_request *request, const char *name, wp_error *err);
+bool wp_plan_has_counter(const wp_plan_request *request, const char *name);
+
+/* Like wp_arch_counter, in any letter case. */
+const wp_counter *wp_plan_find_counter(const wp_arch *arch, const char *name);
+
+/* The counter that a normalisation divides by, or NULL. */
+wp_status wp_plan_denominator(const wp_arch *arch, wp_normal normal, const wp_counter **out,
+                              wp_error *err);
 
 /* Adds the counters, and asks that they share a pass. A WP_SHARE_MUST group that no pass can hold
  * is an error that names `label` and the block. */
@@ -67,12 +81,10 @@ wp_status wp_plan_add_metric(wp_plan_request *request, const wp_metric *metric, 
 
 /* Words as wp_arch_choose takes them. No words ask for the full report, less its metrics that are
  * `on_request`. */
-wp_status wp_plan_add_blocks(wp_plan_request *request, const wp_catalog *catalog,
-                             const wp_strings *words, wp_error *err);
+wp_status wp_plan_add_blocks(wp_plan_request *request, const wp_strings *words, wp_error *err);
 
 /* One of the named sets of data/sets. */
-wp_status wp_plan_add_set(wp_plan_request *request, const wp_catalog *catalog, const char *name,
-                          wp_error *err);
+wp_status wp_plan_add_set(wp_plan_request *request, const char *name, wp_error *err);
 
 /* The text of a rocprof input file; `path` is for messages. */
 wp_status wp_plan_add_pmc_text(wp_plan_request *request, const char *path, const char *text,

@@ -1,0 +1,200 @@
+/* Reads the input files of rocprof, rocprofv2 and rocprofv3, and those that rocprofiler-compute
+ * leaves in perfmon/:
+ *
+ *     # a comment
+ *     pmc: SQ_WAVES, TCC_HIT[0] FETCH_SIZE
+ *     pmc : SQ_IFETCH_LEVEL SQ_ACCUM_PREV_HIRES
+ *     kernel: gemm
+ *
+ * rocprofv3 passes over whatever it does not understand. Here no counter is dropped without a word,
+ * and no filter either. */
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "plan/request.h"
+
+/* Quotes are for the one-line lists of rocprofv3's YAML, and for a spreadsheet's export. */
+static const char SEPARATORS[] = " \t\v\f,;\"'";
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+typedef struct {
+    wp_plan_request *request;
+    const char *path;
+    size_t line, pmc_lines, other_lines, first_other_line;
+} reader;
+
+/* Cuts the next word out of `*rest`, less the brackets of a list around it; NULL at the end. */
+static char *next_word(char **rest)
+{
+    for (char *word; (word = strsep(rest, SEPARATORS));) {
+        word += strspn(word, "[");
+        char *close = strchr(word, ']');
+        if (close && close[strspn(close, "]")] == '\0')
+            close[strchr(word, '[') ? 1 : 0] = '\0';
+        if (*word)
+            return word;
+    }
+    return NULL;
+}
+
+/* In the older tools SQ_ACCUM_PREV_HIRES integrates the counter before it. */
+static wp_status name_accumulator(const reader *r, const char *level, const char **name,
+                                  wp_error *err)
+{
+    char pair[256];
+    snprintf(pair, sizeof pair, "%.200s_ACCUM", level ? level : "");
+    const wp_counter *counter = wp_plan_find_counter(r->request->arch, pair);
+    if (!counter || !counter->accumulates)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s must follow a level counter that %s can integrate, such as "
+                       "SQ_LEVEL_WAVES",
+                       *name, r->request->arch->name);
+    *name = counter->name;
+    return WP_OK;
+}
+
+static wp_status read_names(reader *r, char *rest, wp_names *names, wp_error *err)
+{
+    const char *before = NULL;
+    for (char *word; (word = next_word(&rest)); before = word) {
+        const char *name = word;
+        char *device = strcasestr(word, ":device=");
+        if (device) {
+            *device = '\0';
+            WP_TRY(wp_notices_add(&r->request->notices, err, "input-filter-ignored",
+                                  "%s: ':device=' is ignored, and counters are collected on every "
+                                  "GPU that the application uses",
+                                  r->path));
+        }
+        if (strcasecmp(name, WP_ACCUMULATOR_PREFIX "_HIRES") == 0)
+            WP_TRY(name_accumulator(r, before, &name, err));
+        WP_TRY(wp_plan_add_counter(r->request, name, err));
+        if (wp_names_add(names, name) == WP_NONE)
+            return wp_fail_memory(err);
+    }
+    return WP_OK;
+}
+
+static wp_status read_pmc_line(reader *r, char *rest, wp_error *err)
+{
+    char place[1024];
+    snprintf(place, sizeof place, "%.990s:%zu", r->path, r->line);
+    wp_names names = { 0 };
+    wp_status status = read_names(r, rest, &names, err);
+    if (status != WP_OK)
+        wp_error_prefix(err, "%s: ", place);
+    else if (r->request->as_written && wp_names_count(&names))
+        status = wp_plan_add_group(r->request, place, &names, WP_SHARE_MUST, err);
+    r->pmc_lines++;
+    wp_names_free(&names);
+    return status;
+}
+
+/* What follows `key:` at the start of a line, or of an item in a YAML list; else NULL. */
+static char *after_key(char *line, const char *key)
+{
+    line += strspn(line, " \t\"'-");
+    if (strncasecmp(line, key, strlen(key)) != 0)
+        return NULL;
+    line += strlen(key);
+    line += strspn(line, " \t\"'");
+    return *line == ':' ? line + 1 : NULL;
+}
+
+/* A line without a key may be a title, but not a list of counters that would be lost. */
+static wp_status read_other_line(reader *r, char *line, wp_error *err)
+{
+    line += strspn(line, " \t-");
+    char *word = next_word(&line);
+    if (!word)
+        return WP_OK;
+    word[strcspn(word, "[")] = '\0';
+    if (strcasecmp(word, "pmc") == 0 || wp_arch_counter(r->request->arch, word) ||
+        (strchr(word, '_') && wp_plan_find_counter(r->request->arch, word)))
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s:%zu: this line has counters but does not start with 'pmc:'; write each "
+                       "pass on one line, as in 'pmc: SQ_WAVES GRBM_GUI_ACTIVE'",
+                       r->path, r->line);
+    if (r->other_lines++ == 0)
+        r->first_other_line = r->line;
+    return WP_OK;
+}
+
+static wp_status read_line(reader *r, char *line, wp_error *err)
+{
+    static const struct {
+        const char *key, *option;
+    } filters[] = { { "kernel", "-k" }, { "range", "-d" }, { "gpu", "HIP_VISIBLE_DEVICES" } };
+    line[strcspn(line, "#")] = '\0';
+    char *rest = after_key(line, "pmc");
+    if (rest)
+        return read_pmc_line(r, rest, err);
+    for (size_t i = 0; i < WP_COUNT(filters); i++) {
+        if (!(rest = after_key(line, filters[i].key)))
+            continue;
+        if (!next_word(&rest))
+            return WP_OK;
+        return wp_notices_add(&r->request->notices, err, "input-filter-ignored",
+                              "%s: the '%s:' line is ignored, as rocprofv3 ignores it; use %s with "
+                              "'waveprof profile'",
+                              r->path, filters[i].key, filters[i].option);
+    }
+    return read_other_line(r, line, err);
+}
+
+/* Cuts off the first line of `*rest`, with any that a final backslash joins to it, and adds to
+ * `*taken` how many lines of the file that was. */
+static char *next_line(char **rest, size_t *taken)
+{
+    char *line = *rest;
+    for (char *part = line;;) {
+        char *end = part + strcspn(part, "\r\n");
+        size_t ending = (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *rest = ending ? end + ending : NULL;
+        ++*taken;
+        if (end == part || end[-1] != '\\' || !ending || memchr(part, '#', end - part)) {
+            *end = '\0';
+            return line;
+        }
+        memset(end - 1, ' ', ending + 1);
+        part = *rest;
+    }
+}
+
+static wp_status read_lines(reader *r, char *rest, wp_error *err)
+{
+    for (size_t taken = 0; rest;) {
+        r->line = taken + 1;
+        char *line = next_line(&rest, &taken);
+        /* Files that were joined with cat have a mark at each seam. */
+        if (wp_text_starts(line, BYTE_ORDER_MARK))
+            line += strlen(BYTE_ORDER_MARK);
+        WP_TRY(read_line(r, line, err));
+    }
+    if (r->pmc_lines == 0)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s has no line that starts with 'pmc:', as in 'pmc: SQ_WAVES "
+                       "GRBM_GUI_ACTIVE'",
+                       r->path);
+    if (r->other_lines == 0)
+        return WP_OK;
+    return wp_notices_add(&r->request->notices, err, "input-line-ignored",
+                          "%s:%zu: ignored %zu %s without 'pmc:'", r->path, r->first_other_line,
+                          r->other_lines, wp_plural(r->other_lines, "line", "lines"));
+}
+
+wp_status wp_plan_add_pmc_text(wp_plan_request *request, const char *path, const char *text,
+                               size_t length, wp_error *err)
+{
+    if (memchr(text, '\0', length))
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s is not plain text; if it was saved as UTF-16, save it as UTF-8", path);
+    char *copy = strndup(text, length);
+    if (!copy)
+        return wp_fail_memory(err);
+    wp_status status = read_lines(&(reader){ .request = request, .path = path }, copy, err);
+    free(copy);
+    return status;
+}
