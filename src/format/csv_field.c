@@ -117,6 +117,27 @@ bool wp_csv_field_number(const wp_csv_dialect *dialect, wp_csv_field field, doub
     return wp_number_parse(pointed, field.length, out);
 }
 
+const char *wp_csv_take_number(const wp_csv_dialect *dialect, const char *text, double *out)
+{
+    const char *at = text;
+    uint64_t whole = 0;
+    for (; wp_csv_is_digit(*at); at++)
+        whole = 10 * whole + (uint64_t)(*at - '0');
+    if (at == text)
+        return NULL;
+    bool exact = at - text <= 15;
+    if (wp_csv_is_decimal_mark(dialect, *at))
+        for (at++; *at == '0';)
+            at++;
+    *out = (double)(int64_t)whole;
+    if (exact && !wp_csv_is_digit(*at) && *at != 'e')
+        return at;
+    while (wp_csv_is_digit(*at) || *at == 'e' || *at == '+' || *at == '-')
+        at++;
+    wp_csv_field field = { text, (size_t)(at - text) };
+    return wp_csv_field_number(dialect, field, out) ? at : NULL;
+}
+
 void wp_csv_cursor_blame(const wp_csv_cursor *cursor, uint32_t column, const char *expected,
                          wp_error *err)
 {

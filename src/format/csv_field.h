@@ -29,6 +29,10 @@ char *wp_csv_field_text(const wp_csv_dialect *dialect, wp_csv_field field, wp_ar
 /* False if it is not a number. An empty field, "nan", "inf" and "NA" are missing. */
 bool wp_csv_field_number(const wp_csv_dialect *dialect, wp_csv_field field, double *out);
 
+/* Reads a number as profilers write it, which some byte that is no part of one follows. Returns
+ * the place of that byte, or NULL for text that needs wp_csv_field_number. */
+const char *wp_csv_take_number(const wp_csv_dialect *dialect, const char *text, double *out);
+
 /* A column of the cursor's record as a number. The column WP_NONE is missing. */
 wp_status wp_csv_cursor_number(const wp_csv_cursor *cursor, uint32_t column, double *out,
                                wp_error *err);

@@ -9,6 +9,9 @@
 /* An identifier that the file does not give. */
 #define WP_UNRECORDED UINT64_MAX
 
+/* Set in a pid that only tells processes apart, and is not worth showing. */
+#define WP_MADE_UP_PID ((uint64_t)1 << 63)
+
 /* What the dispatches of one kernel have in common when launched in one way from one place. */
 typedef struct {
     uint32_t kernel;                  /* in the reading's `kernels` */

@@ -1,0 +1,11 @@
+/* Reads a table that has a row for each dispatch and counter. */
+#ifndef WP_INGEST_CSV_LONG_H
+#define WP_INGEST_CSV_LONG_H
+
+#include "ingest/csv_layout.h"
+
+/* `chunk_bytes` is 0 but in tests. */
+wp_status wp_csv_read_long(wp_csv_layout *layout, const wp_read_request *request,
+                           size_t chunk_bytes, wp_reading *out, wp_error *err);
+
+#endif

@@ -1,0 +1,210 @@
+/* A worker converts the wanted columns of its chunk and packs them into blocks. All that is left
+ * for its turn is to number the launches and hang the blocks on the table. */
+#include "ingest/csv_wide.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "format/csv_chunks.h"
+#include "format/csv_field.h"
+#include "ingest/csv_record.h"
+
+enum { MOST_BLOCK_ROWS = 1024, LEAST_BLOCK_ROWS = 64, LEAST_CHUNK_BYTES = 512 << 10 };
+
+typedef struct {
+    wp_csv_record_parser parser;
+    WP_VEC(wp_record) records;
+    WP_VEC(wp_table_block *) blocks;
+    WP_VEC(double) cells; /* of the block in hand, row by row */
+} __attribute__((aligned(64))) wide_worker;
+
+typedef struct {
+    const wp_csv_layout *layout;
+    wp_context *context;
+    wp_reading *reading;
+    wp_raw_pass *pass;
+    WP_VEC(uint32_t) wanted; /* the file's column for each of the table's */
+    size_t block_rows;
+    wide_worker *workers;
+} wide_reader;
+
+/* Hardware counters are in capitals, but for the ending that says how they were reduced. */
+static const char *restore_case(wp_arena *arena, const char *name)
+{
+    static const char *const endings[] = { "_SUM", "_AVR", "_MIN", "_MAX" };
+    char *text = wp_arena_strdup(arena, name);
+    if (!text || !strchr(text, '_'))
+        return text;
+    for (char *at = text; *at; at++)
+        if (*at >= 'a' && *at <= 'z')
+            *at += 'A' - 'a';
+    for (size_t i = 0; i < WP_COUNT(endings); i++)
+        if (wp_text_ends(text, endings[i]))
+            for (char *at = strrchr(text, '_') + 1; *at; at++)
+                *at += 'a' - 'A';
+    return text;
+}
+
+/* Lists the pass's counters, and leaves in layout->counters the column of each. */
+static wp_status list_counters(wide_reader *reader, wp_csv_layout *layout, wp_error *err)
+{
+    wp_csv_dialect *dialect = &layout->file.dialect;
+    const char *repeated = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < layout->counters.n; i++) {
+        const char *name = dialect->names[layout->counters.at[i]];
+        name = layout->recased ? restore_case(&dialect->arena, name) : name;
+        uint32_t number = name ? wp_names_add(&reader->pass->recorded, name) : WP_NONE;
+        if (number == WP_NONE)
+            return wp_fail_memory(err);
+        if (number == kept)
+            layout->counters.at[kept++] = layout->counters.at[i];
+        else if (!repeated)
+            repeated = name;
+    }
+    layout->counters.n = kept;
+    if (!repeated)
+        return WP_OK;
+    return wp_notices_add(&reader->reading->notices, err, "repeated-counter",
+                          "%s: more than one column is called %s; the first is used", dialect->path,
+                          repeated);
+}
+
+static wp_status choose_columns(wide_reader *reader, const wp_read_request *request, wp_error *err)
+{
+    wp_raw_pass *pass = reader->pass;
+    for (size_t i = 0; i < reader->layout->counters.n; i++) {
+        const char *name = wp_csv_counter_name(request, wp_names_text(&pass->recorded, i));
+        if (!name || !wp_request_wants(request, name, &pass->recorded))
+            continue;
+        uint32_t column = wp_table_add_column(pass->table, name);
+        if (column == WP_NONE || (column == reader->wanted.n &&
+                                  !WP_PUSH(reader->wanted, reader->layout->counters.at[i])))
+            return wp_fail_memory(err);
+    }
+    return WP_OK;
+}
+
+static wp_status convert_row(const wide_reader *reader, const wp_csv_cursor *cursor, double *out,
+                             wp_error *err)
+{
+    const uint32_t *wanted = reader->wanted.at;
+    if (!wp_csv_scan_counts(&cursor->dialect->scanner, &cursor->row, wanted, reader->wanted.n, out))
+        return WP_OK;
+    for (size_t i = 0; i < reader->wanted.n; i++)
+        if (isnan(out[i]))
+            WP_TRY(wp_csv_cursor_number(cursor, wanted[i], &out[i], err));
+    return WP_OK;
+}
+
+static wp_status pack_block(const wide_reader *reader, wide_worker *worker, size_t rows,
+                            wp_error *err)
+{
+    if (!WP_RESERVE(worker->blocks, worker->blocks.n + 1))
+        return wp_fail_memory(err);
+    wp_table_cells cells = { worker->cells.at, rows, reader->wanted.n, reader->wanted.n, 1 };
+    WP_TRY(wp_table_pack(reader->context, &cells, &worker->blocks.at[worker->blocks.n], err));
+    worker->blocks.n++;
+    return WP_OK;
+}
+
+static void forget(wide_worker *worker)
+{
+    while (worker->blocks.n)
+        wp_table_block_free(worker->blocks.at[--worker->blocks.n]);
+    worker->records.n = 0;
+}
+
+static wp_status parse_chunk(void *argument, size_t number, wp_csv_cursor *cursor, wp_error *err)
+{
+    const wide_reader *reader = argument;
+    wide_worker *worker = &reader->workers[number];
+    const size_t columns = reader->wanted.n;
+    forget(worker);
+    worker->parser.rounded_times = false;
+    for (size_t rows = 0;;) {
+        WP_TRY(wp_csv_cursor_next(cursor, err));
+        if (cursor->row.count == 0)
+            return rows ? pack_block(reader, worker, rows, err) : WP_OK;
+        wp_record record;
+        WP_TRY(wp_csv_record_parse(&worker->parser, reader->layout, cursor, &record, err));
+        if (!WP_PUSH(worker->records, record) ||
+            !WP_RESERVE(worker->cells, (rows + 1) * columns + 1))
+            return wp_fail_memory(err);
+        WP_TRY(convert_row(reader, cursor, worker->cells.at + rows * columns, err));
+        if (++rows == reader->block_rows) {
+            WP_TRY(pack_block(reader, worker, rows, err));
+            rows = 0;
+        }
+    }
+}
+
+static wp_status commit_chunk(void *argument, size_t number, wp_error *err)
+{
+    const wide_reader *reader = argument;
+    wide_worker *worker = &reader->workers[number];
+    for (size_t i = 0; i < worker->records.n; i++) {
+        WP_TRY(wp_csv_record_share(&worker->parser, reader->reading, &worker->records.at[i], err));
+        if (!WP_PUSH(reader->pass->records, worker->records.at[i]))
+            return wp_fail_memory(err);
+    }
+    for (size_t i = 0; i < worker->blocks.n; i++) {
+        wp_table_block *block = worker->blocks.at[i];
+        worker->blocks.at[i] = NULL;
+        WP_TRY(wp_table_attach(reader->pass->table, block, err));
+    }
+    return WP_OK;
+}
+
+/* The workers' buffers may take a quarter of the budget. A chunk is a little short of a block, so
+ * that it seldom leaves a few rows over for a block of their own. */
+static void size_job(wide_reader *reader, wp_csv_job *job)
+{
+    const wp_context *context = reader->context;
+    size_t row_bytes = 2 * (reader->wanted.n + 1) * sizeof(double);
+    size_t rows = context->budget_bytes / 4 / row_bytes;
+    job->workers = wp_max(wp_min(context->threads, rows / LEAST_BLOCK_ROWS), 1);
+    reader->block_rows = wp_max(wp_min(rows / job->workers, MOST_BLOCK_ROWS), LEAST_BLOCK_ROWS);
+    size_t block_bytes = reader->layout->file.dialect.sample_bytes * reader->block_rows;
+    if (!job->chunk_bytes)
+        job->chunk_bytes = wp_max(wp_min(block_bytes / 8 * 7, 32 << 20), LEAST_CHUNK_BYTES);
+}
+
+static wp_status read_rows(wide_reader *reader, wp_csv_file *file, size_t chunk_bytes,
+                           wp_error *err)
+{
+    wp_csv_job job = { parse_chunk, commit_chunk, reader, .chunk_bytes = chunk_bytes };
+    size_job(reader, &job);
+    reader->workers = aligned_alloc(_Alignof(wide_worker), job.workers * sizeof(wide_worker));
+    if (!reader->workers)
+        return wp_fail_memory(err);
+    memset(reader->workers, 0, job.workers * sizeof(wide_worker));
+    wp_status status =
+        wp_csv_read_chunks(file, reader->context, &job, &reader->reading->notices, err);
+    for (wide_worker *worker = reader->workers; worker < reader->workers + job.workers; worker++) {
+        forget(worker);
+        wp_csv_record_parser_free(&worker->parser);
+        free(worker->records.at);
+        free(worker->blocks.at);
+        free(worker->cells.at);
+    }
+    free(reader->workers);
+    return status;
+}
+
+wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request,
+                           size_t chunk_bytes, wp_reading *out, wp_error *err)
+{
+    wide_reader reader = { layout, request->context, out,
+                           .pass = wp_reading_add_pass(out, request->context) };
+    if (!reader.pass)
+        return wp_fail_memory(err);
+    wp_status status = list_counters(&reader, layout, err);
+    if (status == WP_OK)
+        status = choose_columns(&reader, request, err);
+    if (status == WP_OK)
+        status = read_rows(&reader, &layout->file, chunk_bytes, err);
+    free(reader.wanted.at);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Reads a table that has a row for each dispatch, with counters or without. */
+#ifndef WP_INGEST_CSV_WIDE_H
+#define WP_INGEST_CSV_WIDE_H
+
+#include "ingest/csv_layout.h"
+
+/* `chunk_bytes` is 0 but in tests. */
+wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request,
+                           size_t chunk_bytes, wp_reading *out, wp_error *err);
+
+#endif
