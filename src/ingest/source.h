@@ -23,6 +23,12 @@ typedef struct {
     wp_gpu_matching gpu_matching;
     bool spatial_multiplexing; /* the nodes and GPUs each hold some passes of one run */
     wp_strings nodes, ranks;   /* read only these folders of a job; words as in wp_filter */
+    bool as_nodes;             /* the subfolders are nodes of a job, whatever they are called */
+
+    /* For making a workload: a joined file is passed over if its passes are there, and the GPU need
+     * not be known. `more_inputs` are further passes of the same run. */
+    bool from_passes;
+    wp_strings more_inputs;
 } wp_source_options;
 
 wp_status wp_source_open(wp_context *context, wp_catalog *catalog, const char *path,

@@ -1,0 +1,343 @@
+#include "ingest/discover.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "ingest/folder.h"
+#include "ingest/relate.h"
+#include "ingest/route.h"
+#include "ingest/sysinfo.h"
+
+enum { DEEPEST = 6, MOST_FOLDERS = 200000, MOST_LISTED = 20 };
+
+typedef struct {
+    const wp_discovery *discovery;
+    const char *root;
+    wp_parts leaves;         /* the folders that have dispatches */
+    WP_VEC(wp_route) routes; /* one for each */
+    size_t folders_seen;
+    const char *failed; /* the first folder whose passes are all empty */
+    wp_error *err;
+} search;
+
+static wp_status add_leaf(search *s, wp_part *found, const char *relative)
+{
+    wp_route route;
+    WP_TRY(wp_route_parse(s->discovery->arena, relative, found, &route, s->err));
+    if (found->sysinfo)
+        WP_TRY(wp_sysinfo_read(found->sysinfo, &found->system, &found->notices, s->err));
+    if (!WP_PUSH(s->routes, route) || !WP_PUSH(s->leaves, *found))
+        return wp_fail_memory(s->err);
+    *found = (wp_part){ 0 };
+    return WP_OK;
+}
+
+static wp_status note_failed(search *s, const wp_part *found)
+{
+    s->failed = s->failed ? s->failed : found->folder;
+    return wp_notices_add(s->discovery->notices, s->err, "pass-empty",
+                          "%s holds no dispatches, and is left out", found->folder);
+}
+
+static wp_status walk(search *s, const char *folder, const char *relative, const wp_part *above,
+                      unsigned depth);
+
+static wp_status walk_below(search *s, const char *folder, const char *relative,
+                            const wp_part *above, unsigned depth)
+{
+    wp_arena *arena = s->discovery->arena;
+    const char **names;
+    size_t count;
+    WP_TRY(wp_folder_list(arena, folder, &names, &count, s->err));
+    for (size_t i = 0; i < count; i++) {
+        const char *path = wp_path_join(arena, folder, names[i]);
+        const char *route = depth ? wp_path_join(arena, relative, names[i]) : names[i];
+        if (!path || !route)
+            return wp_fail_memory(s->err);
+        if (names[i][0] != '.' && wp_path_is_folder(path))
+            WP_TRY(walk(s, path, route, above, depth + 1));
+    }
+    return WP_OK;
+}
+
+/* `above` is the nearest folder on the way with a sysinfo.csv, or NULL. */
+static wp_status walk(search *s, const char *folder, const char *relative, const wp_part *above,
+                      unsigned depth)
+{
+    WP_TRY(wp_context_check(s->discovery->context, s->err));
+    if (++s->folders_seen > MOST_FOLDERS)
+        return wp_fail(s->err, WP_BAD_INPUT,
+                       "%s has more than %d folders below it; name one nearer to the profile",
+                       s->root, MOST_FOLDERS);
+    wp_folder_reader reader = { s->discovery->arena, s->discovery->options->from_passes };
+    wp_part found;
+    wp_status status = wp_folder_read(&reader, folder, NULL, &found, s->err);
+    if (status == WP_OK && found.files.n) {
+        if (!found.sysinfo && above) {
+            found.sysinfo = above->sysinfo;
+            found.folder = found.is_workload ? found.folder : above->folder;
+        }
+        status = add_leaf(s, &found, relative);
+    } else if (status == WP_OK && found.notices.list.n) {
+        status = note_failed(s, &found);
+    } else if (status == WP_OK && depth < DEEPEST) {
+        size_t before = s->leaves.n;
+        status = walk_below(s, folder, relative, found.sysinfo ? &found : above, depth);
+        if (status == WP_OK && found.sysinfo && s->leaves.n == before)
+            status = note_failed(s, &found);
+    }
+    wp_part_free(&found);
+    return status;
+}
+
+static wp_status add_file(search *s, const char *path)
+{
+    wp_part found = { .node = "", .rank = WP_NONE };
+    wp_status status = wp_folder_add_file(s->discovery->arena, path, &found, s->err);
+    if (status == WP_OK)
+        status = add_leaf(s, &found, "");
+    wp_part_free(&found);
+    return status;
+}
+
+/* "out/decode" stands for the raw files out/decode*, as it did for rocprofv3 -d out -o decode. */
+static wp_status add_by_prefix(search *s, const char *path)
+{
+    int error = errno;
+    wp_folder_reader reader = { s->discovery->arena, false };
+    const char *folder = wp_path_parent(reader.arena, path);
+    wp_part found = { 0 };
+    wp_status status = folder ? WP_OK : wp_fail_memory(s->err);
+    if (folder && error == ENOENT && *wp_path_name(path) && wp_path_is_folder(folder))
+        status = wp_folder_read(&reader, folder, wp_path_name(path), &found, s->err);
+    errno = error;
+    if (status == WP_OK)
+        status = found.files.n ? add_leaf(s, &found, "") : wp_fail_errno(s->err, "%s", path);
+    wp_part_free(&found);
+    return status;
+}
+
+static wp_status add_input(search *s, const char *path)
+{
+    if (access(path, F_OK) != 0)
+        return add_by_prefix(s, path);
+    if (!wp_path_is_folder(path))
+        return add_file(s, path);
+    size_t before = s->leaves.n;
+    WP_TRY(walk(s, path, "", NULL, 0));
+    if (s->leaves.n > before)
+        return WP_OK;
+    if (s->failed)
+        return wp_fail(s->err, WP_BAD_INPUT,
+                       "%s: no pass recorded any dispatch; the application failed under the "
+                       "profiler, or a filter matched no kernel, so profile it again",
+                       s->failed);
+    return wp_fail(s->err, WP_BAD_INPUT,
+                   "%s holds no profile; expected a workload (sysinfo.csv and pmc_perf.csv), or the "
+                   "counters or kernel trace that rocprof or rocprofv3 wrote",
+                   path);
+}
+
+static wp_status list_leaves(const search *s)
+{
+    wp_out list = { 0 };
+    size_t count = 0;
+    for (size_t i = 0; i < s->leaves.n; i++) {
+        const char *folder = s->leaves.at[i].folder;
+        if ((!i || strcmp(folder, s->leaves.at[i - 1].folder) != 0) && count++ < MOST_LISTED)
+            wp_out_printf(&list, "\n  %s", folder);
+    }
+    if (count > MOST_LISTED)
+        wp_out_printf(&list, "\n  and %zu more", count - MOST_LISTED);
+    const char *text = wp_out_text(&list);
+    wp_status status = text ? wp_fail(s->err, WP_BAD_INPUT,
+                                      "%s holds several runs; name one, or give --nodes if they "
+                                      "are the nodes of one job:%s",
+                                      s->root, text)
+                            : wp_fail_memory(s->err);
+    wp_out_free(&list);
+    return status;
+}
+
+static bool same_place(const wp_route *a, const wp_route *b)
+{
+    return a->rank == b->rank && !strcmp(a->node, b->node);
+}
+
+/* Whether each folder is another pass, even if the scheduler gave each another node. */
+static bool are_all_passes(const search *s)
+{
+    const wp_route *routes = s->routes.at;
+    for (size_t i = 0; i < s->routes.n; i++) {
+        if (!*routes[i].pass || routes[i].rank != routes[0].rank)
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (!strcmp(routes[i].pass, routes[j].pass) && !same_place(&routes[i], &routes[j]))
+                return false;
+    }
+    return true;
+}
+
+static bool is_marked_job(const search *s)
+{
+    const char *mark = wp_path_join(s->discovery->arena, s->root, WP_MARK_FILE);
+    return mark && wp_path_is_file(mark);
+}
+
+static bool is_job(const search *s)
+{
+    const wp_source_options *options = s->discovery->options;
+    if (options->as_nodes || options->nodes.n || options->spatial_multiplexing || is_marked_job(s))
+        return true;
+    bool hosts = true, one_node = true;
+    for (size_t i = 0; i < s->routes.n; i++) {
+        hosts = hosts && wp_route_names_host(&s->routes.at[i], &s->leaves.at[i]);
+        one_node = one_node && !strcmp(s->routes.at[i].node, s->routes.at[0].node);
+    }
+    return hosts || (one_node && wp_routes_are_ranks(s->routes.at, s->routes.n));
+}
+
+static bool any_workload(const search *s)
+{
+    for (size_t i = 0; i < s->leaves.n; i++)
+        if (s->leaves.at[i].is_workload)
+            return true;
+    return false;
+}
+
+static wp_status absorb_leaf(wp_part *to, wp_part *from, wp_error *err)
+{
+    for (size_t i = 0; i < from->files.n; i++)
+        if (!WP_PUSH(to->files, from->files.at[i]))
+            return wp_fail_memory(err);
+    if (!to->sysinfo && from->sysinfo) {
+        to->sysinfo = from->sysinfo;
+        WP_TRY(wp_system_copy(&to->system, &from->system, err));
+    }
+    to->is_ours = false;
+    to->is_workload = to->is_workload && from->is_workload;
+    WP_TRY(wp_notices_copy(&to->notices, &from->notices, err));
+    wp_part_free(from);
+    return WP_OK;
+}
+
+/* Moves each leaf into the first of those with the same key, which leaves it empty. */
+static wp_status merge_leaves(search *s, bool by_pass)
+{
+    wp_names keys = { 0 };
+    WP_VEC(size_t) firsts = { 0 };
+    wp_status status = WP_OK;
+    for (size_t i = 0; status == WP_OK && i < s->leaves.n; i++) {
+        const wp_route *route = &s->routes.at[i];
+        if (!s->leaves.at[i].files.n)
+            continue;
+        const char *key = wp_arena_printf(s->discovery->arena, "%u//%s//%s", route->rank,
+                                          route->node, by_pass ? route->pass : "");
+        uint32_t number = key ? wp_names_add(&keys, key) : WP_NONE;
+        if (number >= firsts.n)
+            status = number != WP_NONE && WP_PUSH(firsts, i) ? WP_OK : wp_fail_memory(s->err);
+        else if (s->leaves.at[i].is_workload && !s->discovery->options->more_inputs.n)
+            status = list_leaves(s);
+        else
+            status = absorb_leaf(&s->leaves.at[firsts.at[number]], &s->leaves.at[i], s->err);
+    }
+    wp_names_free(&keys);
+    free(firsts.at);
+    return status;
+}
+
+static wp_status name_passes(const search *s, wp_part *leaf, const wp_route *route, bool given)
+{
+    const wp_discovery *d = s->discovery;
+    if (leaf->is_workload && !given)
+        return WP_OK;
+    wp_relater relater = { d->context, d->arch, d->arena, given };
+    for (size_t i = 0; *route->pass && i < leaf->files.n; i++)
+        leaf->files.at[i].pass = route->pass;
+    return wp_relate(&relater, s->root, &leaf->files, &leaf->notices, s->err);
+}
+
+/* Makes a part for each rank that the leaf's files are named after. */
+static wp_status split_ranks(wp_part *leaf, wp_parts *out, wp_error *err)
+{
+    size_t first = out->n;
+    for (size_t i = 0; i < leaf->files.n; i++) {
+        size_t p = first;
+        while (p < out->n && out->at[p].rank != leaf->files.at[i].rank)
+            p++;
+        if (p == out->n) {
+            wp_part part = { .folder = leaf->folder, .node = leaf->node, .sysinfo = leaf->sysinfo,
+                             .rank = leaf->files.at[i].rank };
+            if (!WP_PUSH(*out, part))
+                return wp_fail_memory(err);
+            WP_TRY(wp_system_copy(&out->at[p].system, &leaf->system, err));
+            WP_TRY(wp_notices_copy(&out->at[p].notices, &leaf->notices, err));
+        }
+        if (!WP_PUSH(out->at[p].files, leaf->files.at[i]))
+            return wp_fail_memory(err);
+    }
+    return WP_OK;
+}
+
+static wp_status hand_over(wp_part *leaf, const wp_route *route, wp_parts *out, wp_error *err)
+{
+    leaf->node = route->node;
+    leaf->rank = route->rank;
+    bool ranked = route->rank == WP_NONE;
+    for (size_t i = 0; i < leaf->files.n; i++)
+        ranked = ranked && leaf->files.at[i].rank != WP_NONE;
+    if (ranked)
+        return split_ranks(leaf, out, err);
+    if (!WP_PUSH(*out, *leaf))
+        return wp_fail_memory(err);
+    *leaf = (wp_part){ 0 };
+    return WP_OK;
+}
+
+/* Decides whether the leaves are the parts of a job or the passes of one part. */
+static wp_status settle_routes(search *s)
+{
+    wp_route *routes = s->routes.at;
+    bool given = s->discovery->options->more_inputs.n > 0;
+    wp_routes_trim(routes, s->routes.n, wp_route_names_host(&routes[0], &s->leaves.at[0]));
+    bool one_place = true;
+    for (size_t i = 0; i < s->routes.n; i++)
+        one_place = one_place && same_place(&routes[i], &routes[0]);
+    if (one_place || (!are_all_passes(s) && is_job(s)))
+        return WP_OK;
+    if (any_workload(s) && !given)
+        return list_leaves(s);
+    for (size_t i = 0; i < s->routes.n; i++)
+        routes[i] = (wp_route){ .pass = routes[i].pass, .node = "", .rank = WP_NONE };
+    return WP_OK;
+}
+
+static wp_status find_parts(search *s, wp_parts *out)
+{
+    const wp_strings *more = &s->discovery->options->more_inputs;
+    WP_TRY(add_input(s, s->root));
+    for (size_t i = 0; i < more->n; i++)
+        WP_TRY(add_input(s, more->at[i]));
+    WP_TRY(settle_routes(s));
+    WP_TRY(merge_leaves(s, true));
+    for (size_t i = 0; i < s->leaves.n; i++)
+        if (s->leaves.at[i].files.n)
+            WP_TRY(name_passes(s, &s->leaves.at[i], &s->routes.at[i], more->n > 0));
+    WP_TRY(merge_leaves(s, false));
+    for (size_t i = 0; i < s->leaves.n; i++)
+        if (s->leaves.at[i].files.n)
+            WP_TRY(hand_over(&s->leaves.at[i], &s->routes.at[i], out, s->err));
+    return WP_OK;
+}
+
+wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_parts *out, wp_error *err)
+{
+    search s = { .discovery = discovery, .root = path, .err = err };
+    wp_status status = find_parts(&s, out);
+    wp_parts_free(&s.leaves);
+    free(s.routes.at);
+    return status;
+}

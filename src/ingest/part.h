@@ -1,0 +1,36 @@
+/* A part is what gets joined: the passes of one workload, rank or node. A job has many. */
+#ifndef WP_INGEST_PART_H
+#define WP_INGEST_PART_H
+
+#include "ingest/input_file.h"
+
+typedef struct {
+    const char *folder;
+    const char *node;    /* "" if the folders do not name it */
+    uint32_t rank;       /* or WP_NONE */
+    const char *sysinfo; /* or NULL */
+
+    /* In the order in which metrics look for their inputs; those of one pass are together. */
+    wp_input_files files;
+    bool is_workload; /* rather than raw profiler output */
+    bool is_ours;     /* the files are as wp_workload_write left them */
+
+    wp_system system;
+    wp_notices notices;
+} wp_part;
+
+typedef WP_VEC(wp_part) wp_parts;
+
+/* The name of the pass in a recorded pmc_perf.csv. */
+#define WP_JOINED_PASS "pmc_perf"
+
+void wp_part_free(wp_part *part);
+void wp_parts_free(wp_parts *parts);
+
+/* Whether a pass is named after the level counter that it accumulates, like SQ_LEVEL_WAVES. */
+bool wp_is_level_name(const char *pass);
+
+/* "node1/rank_3", "node1" or "rank_3": for messages, and as a folder. NULL without memory. */
+const char *wp_part_label(const wp_part *part, wp_arena *arena);
+
+#endif
