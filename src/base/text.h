@@ -12,6 +12,9 @@
 bool wp_text_starts(const char *text, const char *prefix);
 bool wp_text_ends(const char *text, const char *suffix);
 
+/* FNV-1a: for telling texts apart, not for security. */
+uint64_t wp_text_hash(const char *text);
+
 /* Like strcmp, but "pass_2" comes before "pass_10". */
 int wp_text_compare_natural(const char *a, const char *b);
 

@@ -231,18 +231,12 @@ static size_t pair_by_id(pairer *p, row_list expected, row_list found)
     return paired;
 }
 
-static uint32_t *new_rows(size_t count)
-{
-    uint32_t *rows = wp_calloc(count, sizeof *rows);
-    return rows ? memset(rows, 0xff, count * sizeof *rows) : NULL;
-}
-
 static bool group_by_shape(pairer *p, size_t key, row_list expected, row_list found)
 {
     wp_pairing *out = p->out;
     if (!out->other_groups) {
-        out->reference_groups = new_rows(p->reference.sequence->count);
-        out->other_groups = new_rows(p->other.sequence->count);
+        out->reference_groups = wp_rows_new(p->reference.sequence->count);
+        out->other_groups = wp_rows_new(p->other.sequence->count);
     }
     if (!out->reference_groups || !out->other_groups)
         return false;
@@ -278,7 +272,7 @@ static bool pair_keys(pairer *p)
                                    : p->other.sequence->origins[found.at[0]];
         if (expected.n && found.n) {
             if (ids_kept < 0)
-                ids_kept = p->rules->trust_ids || (!out->processes_differ && ids_were_kept(p));
+                ids_kept = !out->processes_differ && ids_were_kept(p);
             uneven.paired = ids_kept ? pair_by_id(p, expected, found) : 0;
             uneven.ambiguous = !uneven.paired;
         }
@@ -306,6 +300,7 @@ static void compare_launches(const pairer *p)
             column++;
         if (column < columns && !out->differing++) {
             out->differing_row = row;
+            out->differing_value = b[column];
             out->differing_column = (wp_launch_column)column;
         }
     }
@@ -324,7 +319,7 @@ static void free_side(side *s)
 wp_status wp_pair(const wp_pairing_rules *rules, const wp_sequence *reference,
                   const wp_sequence *other, wp_pairing *out, wp_error *err)
 {
-    *out = (wp_pairing){ .rows = new_rows(reference->count) };
+    *out = (wp_pairing){ .rows = wp_rows_new(reference->count) };
     pairer p = { .rules = rules, .reference.sequence = reference, .other.sequence = other,
                  .out = out };
     bool ok = out->rows && choose_key(&p) && assign_keys(&p, &p.reference) &&
@@ -339,11 +334,17 @@ wp_status wp_pair(const wp_pairing_rules *rules, const wp_sequence *reference,
     return ok ? WP_OK : wp_fail_memory(err);
 }
 
-void wp_pairing_free(wp_pairing *pairing)
+void wp_pairing_free_rows(wp_pairing *pairing)
 {
     free(pairing->rows);
     free(pairing->reference_groups);
     free(pairing->other_groups);
+    pairing->rows = pairing->reference_groups = pairing->other_groups = NULL;
+}
+
+void wp_pairing_free(wp_pairing *pairing)
+{
+    wp_pairing_free_rows(pairing);
     free(pairing->uneven.at);
     *pairing = (wp_pairing){ 0 };
 }

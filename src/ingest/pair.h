@@ -37,6 +37,7 @@ typedef struct {
     size_t differing;
     uint32_t differing_row; /* of the reference */
     wp_launch_column differing_column;
+    double differing_value; /* in the other */
 
     bool processes_differ; /* in number, so they were left out of the key */
 } wp_pairing;
@@ -46,12 +47,14 @@ typedef struct {
     size_t origin_count;
     wp_join_type join_type;
     wp_gpu_matching gpu_matching;
-    bool trust_ids; /* we wrote the passes, and gave no id to a row that had not paired */
 } wp_pairing_rules;
 
 /* `out` needs freeing even on failure. */
 wp_status wp_pair(const wp_pairing_rules *rules, const wp_sequence *reference,
                   const wp_sequence *other, wp_pairing *out, wp_error *err);
+
+/* Releases what has an item for each row, and keeps the counts. */
+void wp_pairing_free_rows(wp_pairing *pairing);
 void wp_pairing_free(wp_pairing *pairing);
 
 #endif

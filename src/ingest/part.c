@@ -20,6 +20,19 @@ void wp_parts_free(wp_parts *parts)
     *parts = (wp_parts){ 0 };
 }
 
+const char *wp_part_node(const wp_part *part)
+{
+    return *part->node ? part->node : wp_system_text(&part->system, "hostname");
+}
+
+uint64_t wp_part_bytes(const wp_part *part)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < part->files.n; i++)
+        bytes += part->files.at[i].bytes;
+    return bytes;
+}
+
 bool wp_is_level_name(const char *pass)
 {
     return wp_text_starts(pass, "SQ") && strstr(pass, "_LEVEL") &&

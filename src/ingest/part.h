@@ -24,8 +24,15 @@ typedef WP_VEC(wp_part) wp_parts;
 /* The name of the pass in a recorded pmc_perf.csv. */
 #define WP_JOINED_PASS "pmc_perf"
 
+/* A column of sysinfo.csv: 1 if the counters were rotated over launches or spread over GPUs. */
+#define WP_ESTIMATED_FACT "estimated"
+
 void wp_part_free(wp_part *part);
 void wp_parts_free(wp_parts *parts);
+
+/* The node's folder, or else the recorded host; perhaps "". */
+const char *wp_part_node(const wp_part *part);
+uint64_t wp_part_bytes(const wp_part *part);
 
 /* Whether a pass is named after the level counter that it accumulates, like SQ_LEVEL_WAVES. */
 bool wp_is_level_name(const char *pass);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/out.h"
 #include "format/json_reader.h"
 #include "ingest/pass_builder.h"
 

@@ -77,6 +77,17 @@ wp_raw_pass *wp_reading_add_pass(wp_reading *reading, wp_context *context)
     return NULL;
 }
 
+uint64_t wp_raw_pass_signature(const wp_raw_pass *pass)
+{
+    uint64_t signature = 0;
+    for (size_t i = 0; i < wp_names_count(&pass->recorded); i++) {
+        /* Mixed, or the hashes of X[0] and X[3] would add up to those of X[1] and X[2]. */
+        uint64_t hash = wp_text_hash(wp_names_text(&pass->recorded, i));
+        signature += hash * (hash >> 32 | 1);
+    }
+    return signature;
+}
+
 void wp_raw_pass_free(wp_raw_pass *pass)
 {
     free(pass->records.at);

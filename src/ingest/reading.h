@@ -66,6 +66,9 @@ uint32_t wp_reading_add_launch(wp_reading *reading, const wp_launch *launch);
 /* Appends an empty pass. It moves when the next is added; NULL when memory runs out. */
 wp_raw_pass *wp_reading_add_pass(wp_reading *reading, wp_context *context);
 
+/* A hash of the set of recorded counters; 0 for a trace. */
+uint64_t wp_raw_pass_signature(const wp_raw_pass *pass);
+
 void wp_raw_pass_free(wp_raw_pass *pass);
 
 /* A zeroed wp_reading is empty. */

@@ -33,15 +33,6 @@ typedef struct {
     wp_error *err;
 } relation;
 
-/* FNV-1a. */
-static uint64_t hash_of(const char *text)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 static bool summarise(const wp_reading *reading, survey *out)
 {
     for (size_t i = 0; i < reading->launches.n; i++) {
@@ -49,7 +40,7 @@ static bool summarise(const wp_reading *reading, survey *out)
         char *name = wp_kernel_name_clean(wp_names_text(&reading->kernels, launch->kernel));
         if (!name)
             return false;
-        uint64_t key[2] = { hash_of(name) };
+        uint64_t key[2] = { wp_text_hash(name) };
         memcpy(&key[1], &launch->launch[WP_GRID_SIZE], sizeof key[1]);
         free(name);
         if (wp_names_add_bytes(&out->launches, key, sizeof key) == WP_NONE)
@@ -58,8 +49,7 @@ static bool summarise(const wp_reading *reading, survey *out)
     for (size_t p = 0; p < reading->passes.n; p++) {
         const wp_raw_pass *pass = &reading->passes.at[p];
         out->dispatches = wp_max(out->dispatches, pass->records.n);
-        for (size_t i = 0; i < wp_names_count(&pass->recorded); i++)
-            out->counters += hash_of(wp_names_text(&pass->recorded, i));
+        out->counters += wp_raw_pass_signature(pass);
         for (size_t i = 0; i < pass->records.n; i++) {
             const wp_record *record = &pass->records.at[i];
             if (record->start_ns && (!out->first_ns || record->start_ns < out->first_ns))

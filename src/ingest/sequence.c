@@ -1,5 +1,7 @@
 #include "ingest/sequence.h"
 
+#include <string.h>
+
 typedef struct {
     const wp_sequence *sequence;
     const wp_origin *origins;
@@ -40,6 +42,31 @@ uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_origin *origin
     if (!sorted)
         qsort_r(rows, sequence->count, sizeof *rows, compare_rows, &by);
     return rows;
+}
+
+bool wp_sequence_allocate(wp_sequence *sequence, size_t rows)
+{
+    sequence->origins = wp_calloc(rows, sizeof *sequence->origins);
+    sequence->ids = wp_calloc(rows, sizeof *sequence->ids);
+    sequence->starts_ns = wp_calloc(rows, sizeof *sequence->starts_ns);
+    sequence->totals_ns = wp_calloc(rows, sizeof *sequence->totals_ns);
+    sequence->timed = wp_calloc(rows, sizeof *sequence->timed);
+    return sequence->origins && sequence->ids && sequence->starts_ns && sequence->totals_ns &&
+           sequence->timed;
+}
+
+bool wp_sequence_equal(const wp_sequence *a, const wp_sequence *b)
+{
+    return a->count == b->count && a->has_counters == b->has_counters &&
+           a->cut_short == b->cut_short &&
+           !memcmp(a->origins, b->origins, a->count * sizeof *a->origins) &&
+           !memcmp(a->ids, b->ids, a->count * sizeof *a->ids);
+}
+
+uint32_t *wp_rows_new(size_t count)
+{
+    uint32_t *rows = wp_calloc(count, sizeof *rows);
+    return rows ? memset(rows, 0xff, count * sizeof *rows) : NULL;
 }
 
 void wp_sequence_free(wp_sequence *sequence)

@@ -34,6 +34,15 @@ typedef struct {
  * memory runs out. */
 uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_origin *origins, bool by_process);
 
+/* Makes room in an empty sequence. It needs freeing even if memory runs out. */
+bool wp_sequence_allocate(wp_sequence *sequence, size_t rows);
+
+/* Whether both launched the same things under the same ids. */
+bool wp_sequence_equal(const wp_sequence *a, const wp_sequence *b);
+
+/* `count` times WP_NONE; NULL when memory runs out. */
+uint32_t *wp_rows_new(size_t count);
+
 void wp_sequence_free(wp_sequence *sequence);
 
 #endif

@@ -28,6 +28,7 @@ void wp_run_free(wp_run *run)
     for (size_t i = 0; i < run->passes.n; i++) {
         wp_table_free(run->passes.at[i].table);
         free(run->passes.at[i].rows);
+        free(run->passes.at[i].is_mean);
     }
     wp_context_refund(run->context, run->charged_bytes);
     free(run->roofs.at);

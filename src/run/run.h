@@ -58,6 +58,9 @@ typedef struct {
     /* For each dispatch its row in the table, or WP_NONE; NULL if dispatch i is row i. */
     uint32_t *rows;
 
+    /* For each row, whether it is only the mean of rows that could not be paired; NULL if none. */
+    bool *is_mean;
+
     /* A recorded pmc_perf.csv: its columns come from several runs of the application. */
     bool joined;
 } wp_pass;

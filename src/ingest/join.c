@@ -1,0 +1,158 @@
+#include "ingest/join.h"
+
+#include <math.h>
+
+#include "ingest/mismatch.h"
+
+static bool is_better_reference(const wp_sequence *a, const wp_sequence *b)
+{
+    if (a->has_counters != b->has_counters)
+        return a->has_counters;
+    return a->count != b->count ? a->count > b->count : a->pass_count > b->pass_count;
+}
+
+static size_t choose_reference(const wp_pass_set *set)
+{
+    size_t best = set->passes.at[0].sequence;
+    for (size_t s = 0; !set->passes.at[0].joined && s < set->sequences.n; s++)
+        if (is_better_reference(&set->sequences.at[s], &set->sequences.at[best]))
+            best = s;
+    return best;
+}
+
+/* means[group] = the mean of a column over the group's rows. `counts` is room for as many. */
+static wp_status average_column(const wp_table *table, uint32_t column, const wp_pairing *pairing,
+                                double *means, double *counts, wp_error *err)
+{
+    for (size_t group = 0; group < pairing->group_count; group++)
+        means[group] = counts[group] = 0;
+    double values[1024];
+    for (size_t row = 0; row < wp_table_rows(table); row += WP_COUNT(values)) {
+        size_t count = wp_min(wp_table_rows(table) - row, WP_COUNT(values));
+        WP_TRY(wp_table_read(table, column, row, count, values, err));
+        for (size_t i = 0; i < count; i++) {
+            uint32_t group = pairing->other_groups[row + i];
+            if (group != WP_NONE && !isnan(values[i])) {
+                means[group] += values[i];
+                counts[group]++;
+            }
+        }
+    }
+    for (size_t group = 0; group < pairing->group_count; group++)
+        means[group] = counts[group] ? means[group] / counts[group] : NAN;
+    return WP_OK;
+}
+
+static wp_status append_means(wp_table *table, const wp_pairing *pairing, wp_error *err)
+{
+    size_t columns = wp_names_count(wp_table_columns(table)), groups = pairing->group_count;
+    double *cells = wp_calloc(columns + 1, groups * sizeof *cells);
+    wp_status status = cells ? WP_OK : wp_fail_memory(err);
+    for (uint32_t c = 0; status == WP_OK && c < columns; c++)
+        status = average_column(table, c, pairing, cells + c * groups, cells + columns * groups, err);
+    if (status == WP_OK)
+        status = wp_table_append(table, cells, groups, err);
+    free(cells);
+    return status;
+}
+
+/* Sets the match's rows, and adds the times of those that are paired. */
+static bool place_rows(wp_join *join, size_t s, uint32_t *timed)
+{
+    const wp_sequence *sequence = &join->set.sequences.at[s];
+    wp_match *match = &join->matches[s];
+    const wp_pairing *pairing = &match->pairing;
+    if (!(match->rows = wp_calloc(join->count, sizeof *match->rows)))
+        return false;
+    bool in_place = sequence->count == join->count;
+    for (size_t i = 0; i < join->count; i++) {
+        uint32_t own = join->order[i], row = s == join->reference ? own : pairing->rows[own];
+        if (row != WP_NONE && sequence->timed[row]) {
+            if (!timed[i])
+                join->starts_ns[i] = sequence->starts_ns[row];
+            timed[i] += sequence->timed[row];
+            join->durations_ns[i] += sequence->totals_ns[row];
+        }
+        if (row == WP_NONE && pairing->group_count && pairing->reference_groups[own] != WP_NONE)
+            row = (uint32_t)sequence->count + pairing->reference_groups[own];
+        match->rows[i] = row;
+        in_place = in_place && row == i;
+    }
+    for (size_t row = 0; pairing->group_count && row < sequence->count; row++)
+        match->averaged += pairing->other_groups[row] != WP_NONE;
+    if (in_place) {
+        free(match->rows);
+        match->rows = NULL;
+    }
+    return true;
+}
+
+static wp_status match_sequence(wp_join *join, const wp_pairing_rules *rules, size_t s,
+                                uint32_t *timed, wp_error *err)
+{
+    wp_pairing *pairing = &join->matches[s].pairing;
+    if (s == join->reference)
+        pairing->paired = join->count;
+    else
+        WP_TRY(wp_pair(rules, wp_join_reference(join), &join->set.sequences.at[s], pairing, err));
+    if (!place_rows(join, s, timed))
+        return wp_fail_memory(err);
+    for (size_t p = 0; pairing->group_count && p < join->set.passes.n; p++)
+        if (join->set.passes.at[p].sequence == s)
+            WP_TRY(append_means(join->set.passes.at[p].table, pairing, err));
+    wp_pairing_free_rows(pairing);
+    return wp_context_check(join->set.context, err);
+}
+
+static wp_status match_all(wp_join *join, const wp_source_options *options, wp_error *err)
+{
+    const wp_pass_set *set = &join->set;
+    wp_pairing_rules rules = { set->origins.at, set->origins.n, options->join_type,
+                               options->gpu_matching };
+    join->count = wp_join_reference(join)->count;
+    join->matches = wp_calloc(set->sequences.n, sizeof *join->matches);
+    join->order = wp_sequence_order(wp_join_reference(join), set->origins.at, true);
+    join->durations_ns = wp_calloc(join->count, sizeof *join->durations_ns);
+    join->starts_ns = wp_calloc(join->count, sizeof *join->starts_ns);
+    uint32_t *timed = wp_calloc(join->count, sizeof *timed);
+    wp_status status = WP_OK;
+    if (!join->matches || !join->order || !join->durations_ns || !join->starts_ns || !timed)
+        status = wp_fail_memory(err);
+    /* The reference goes first, so that the starts are on one clock. */
+    if (status == WP_OK)
+        status = match_sequence(join, &rules, join->reference, timed, err);
+    for (size_t s = 0; status == WP_OK && s < set->sequences.n; s++)
+        if (s != join->reference)
+            status = match_sequence(join, &rules, s, timed, err);
+    for (size_t i = 0; status == WP_OK && i < join->count; i++)
+        join->durations_ns[i] = timed[i] ? join->durations_ns[i] / timed[i] : NAN;
+    free(timed);
+    return status;
+}
+
+wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *options,
+                       const wp_part *part, wp_join *out, wp_error *err)
+{
+    *out = (wp_join){ 0 };
+    WP_TRY(wp_pass_set_read(request, part, &out->set, err));
+    WP_TRY(wp_notices_copy(&out->set.notices, &part->notices, err));
+    if (!out->set.passes.n)
+        return WP_OK;
+    out->reference = choose_reference(&out->set);
+    WP_TRY(match_all(out, options, err));
+    return wp_join_note_faults(out, err);
+}
+
+void wp_join_free(wp_join *join)
+{
+    for (size_t s = 0; join->matches && s < join->set.sequences.n; s++) {
+        wp_pairing_free(&join->matches[s].pairing);
+        free(join->matches[s].rows);
+    }
+    free(join->matches);
+    free(join->order);
+    free(join->durations_ns);
+    free(join->starts_ns);
+    wp_pass_set_free(&join->set);
+    *join = (wp_join){ 0 };
+}

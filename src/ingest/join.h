@@ -1,0 +1,54 @@
+/* Joins the passes of one part. One of them is the reference and lists the dispatches: a recorded
+ * pmc_perf.csv, or else the longest pass with counters, or of equally long ones what most passes
+ * launched. Every other pass is paired with it (ingest/pair.h). */
+#ifndef WP_INGEST_JOIN_H
+#define WP_INGEST_JOIN_H
+
+#include "ingest/pair.h"
+#include "ingest/pass_set.h"
+
+/* How the passes that share a sequence meet the reference. */
+typedef struct {
+    wp_pairing pairing;
+
+    /* For each dispatch its row in the passes' tables, or WP_NONE; NULL if dispatch i is row i.
+     * A row past the sequence's own holds the mean of rows that could not be told apart. */
+    uint32_t *rows;
+    size_t averaged; /* rows that went into such means */
+} wp_match;
+
+/* A zeroed join is empty. */
+typedef struct {
+    wp_pass_set set;   /* its notices are the join's too */
+    size_t reference;  /* in the set's sequences */
+    wp_match *matches; /* for each sequence */
+
+    size_t count;    /* of dispatches; each array has an item for each */
+    uint32_t *order; /* its row in the reference */
+    double *durations_ns;
+    uint64_t *starts_ns;
+} wp_join;
+
+/* `out` needs freeing even on failure. */
+wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *options,
+                       const wp_part *part, wp_join *out, wp_error *err);
+void wp_join_free(wp_join *join);
+
+static inline const wp_sequence *wp_join_reference(const wp_join *join)
+{
+    return &join->set.sequences.at[join->reference];
+}
+
+static inline const wp_origin *wp_join_origin(const wp_join *join, size_t dispatch)
+{
+    return &join->set.origins.at[wp_join_reference(join)->origins[join->order[dispatch]]];
+}
+
+/* As recorded, or else its place. */
+static inline uint64_t wp_join_id(const wp_join *join, size_t dispatch)
+{
+    uint64_t id = wp_join_reference(join)->ids[join->order[dispatch]];
+    return id == WP_UNRECORDED ? dispatch : id;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* An account of a join: what paired and what did not, and how far the passes agree. */
+#ifndef WP_INGEST_JOIN_REPORT_H
+#define WP_INGEST_JOIN_REPORT_H
+
+#include "ingest/join.h"
+
+/* Added up over the ranks or nodes of a job. */
+typedef struct {
+    const char *name;
+    size_t counters;
+    size_t rows;      /* paired + averaged + left_over */
+    size_t paired;    /* with a dispatch of the reference */
+    size_t averaged;  /* known only by kernel and launch shape */
+    size_t left_over; /* not in the joined table */
+    size_t missing;   /* dispatches of the reference without a row of their own */
+
+    /* Over the paired dispatches with times: in this pass, and as the mean of their passes. */
+    double own_ns, mean_ns;
+} wp_pass_outcome;
+
+/* A kernel and grid that a pass launched more or less often than the reference. */
+typedef struct {
+    const char *part; /* the rank or node; "" for a single workload */
+    const char *pass, *kernel;
+    double grid;
+    size_t expected, found, paired;
+} wp_kernel_mismatch;
+
+/* A counter that several passes recorded: the pair of totals, over the same dispatches, that
+ * differ most. The first is the one in the joined table. */
+typedef struct {
+    const char *counter, *first_pass, *other_pass;
+    double first, other;
+    double difference_percent; /* of the larger */
+} wp_repeated_counter;
+
+enum { WP_MOST_MISMATCHES = 10000 };
+
+/* A zeroed report is empty. */
+typedef struct {
+    size_t parts, dispatches, kernels, counters;
+    WP_VEC(wp_pass_outcome) passes;
+    WP_VEC(wp_kernel_mismatch) mismatches; /* the first WP_MOST_MISMATCHES */
+    size_t mismatch_count;
+    WP_VEC(wp_repeated_counter) repeats; /* by falling difference */
+    wp_notices notices;
+    bool clean; /* no pass, row or line was missing, left over or launched in another way */
+
+    wp_names pass_keys, repeat_names, kernel_names, counter_names;
+    wp_arena arena;
+} wp_join_report;
+
+wp_status wp_join_report_add(wp_join_report *report, const wp_part *part, const wp_join *join,
+                             wp_error *err);
+
+/* After the last part, once `notices` is filled in. */
+wp_status wp_join_report_finish(wp_join_report *report, wp_error *err);
+void wp_join_report_free(wp_join_report *report);
+
+#endif

@@ -1,0 +1,28 @@
+/* What a wp_source holds, for the files of this folder. */
+#ifndef WP_INGEST_OPENED_H
+#define WP_INGEST_OPENED_H
+
+#include "ingest/join.h"
+
+/* The parts that ran on one kind of device. */
+typedef WP_VEC(const wp_part *) wp_part_list;
+
+struct wp_source {
+    wp_context *context;
+    wp_catalog *catalog;
+    const char *path;
+    wp_source_options options;
+    wp_parts parts;
+    WP_VEC(wp_part_list) runs;
+    wp_notices notices; /* about the input as a whole */
+    wp_arena arena;
+};
+
+/* It may take from the join, which is freed afterwards. */
+typedef wp_status wp_join_visitor(void *argument, const wp_part *part, wp_join *join, wp_error *err);
+
+/* Joins the parts of a run, a few at a time, and shows them to `visit` in order. */
+wp_status wp_source_join(wp_source *source, size_t run, const wp_names *counters,
+                         wp_join_visitor *visit, void *argument, wp_error *err);
+
+#endif

@@ -1,0 +1,109 @@
+/* Reading a source: joining its parts and making a run of them. */
+#include "base/parallel.h"
+#include "ingest/job_notices.h"
+#include "ingest/opened.h"
+#include "ingest/read_roofs.h"
+#include "ingest/stack.h"
+
+typedef struct {
+    wp_pass_request request;
+    const wp_source_options *options;
+    const wp_part *const *parts;
+    wp_join *joins;
+} batch;
+
+static wp_status join_part(void *argument, size_t task, size_t worker, wp_error *err)
+{
+    (void)worker;
+    const batch *b = argument;
+    return wp_join_part(&b->request, b->options, b->parts[task], &b->joins[task], err);
+}
+
+wp_status wp_source_join(wp_source *source, size_t run, const wp_names *counters,
+                         wp_join_visitor *visit, void *argument, wp_error *err)
+{
+    const wp_part_list *parts = &source->runs.at[run];
+    wp_context *context = source->context;
+    batch b = { .request = { context, NULL, counters, 1, source->options.from_passes },
+                .options = &source->options };
+    WP_TRY(wp_catalog_arch(source->catalog, wp_system_text(&parts->at[0]->system, "gpu_arch"),
+                           &b.request.arch, err));
+    uint64_t bytes = 0;
+    size_t files = 0;
+    for (size_t i = 0; i < parts->n; i++) {
+        bytes += wp_part_bytes(parts->at[i]);
+        files += parts->at[i]->files.n;
+    }
+    /* The threads share out parts if there are many small ones, and else the files of each. */
+    size_t workers = parts->n < context->threads ? 1 : wp_side_by_side(context, bytes, parts->n);
+    if (workers == 1)
+        b.request.workers = wp_side_by_side(context, bytes, files);
+    size_t most = workers > 1 ? 8 * workers : 1;
+    if (!(b.joins = wp_calloc(most, sizeof *b.joins)))
+        return wp_fail_memory(err);
+    wp_context_begin(context, "reading", bytes);
+    wp_status status = WP_OK;
+    for (size_t first = 0; status == WP_OK && first < parts->n; first += most) {
+        size_t count = wp_min(parts->n - first, most);
+        b.parts = parts->at + first;
+        status = wp_parallel(context, workers, count, join_part, &b, err);
+        for (size_t i = 0; i < count; i++) {
+            if (status == WP_OK)
+                status = visit(argument, b.parts[i], &b.joins[i], err);
+            wp_join_free(&b.joins[i]);
+        }
+    }
+    free(b.joins);
+    return status;
+}
+
+typedef struct {
+    wp_run *run;
+    wp_stack *stack;
+    wp_job_notices notices;
+} run_maker;
+
+static wp_status add_part(void *argument, const wp_part *part, wp_join *join, wp_error *err)
+{
+    run_maker *maker = argument;
+    maker->run->synthetic |= wp_system_number(&part->system, "synthetic") == 1;
+    maker->run->estimated |= wp_system_number(&part->system, WP_ESTIMATED_FACT) == 1;
+    WP_TRY(wp_job_notices_add(&maker->notices, part, &join->set.notices, err));
+    return join->count ? wp_stack_add(maker->stack, part, join, err) : WP_OK;
+}
+
+static wp_status describe(const wp_source *source, size_t number, const run_maker *maker,
+                          wp_error *err)
+{
+    wp_run *run = maker->run;
+    WP_TRY(wp_system_copy(&run->system, wp_source_system(source, number), err));
+    WP_TRY(wp_notices_copy(&run->notices, &source->notices, err));
+    WP_TRY(wp_job_notices_copy(&maker->notices, &run->notices, err));
+    if (!run->dispatches.n)
+        return wp_fail(err, WP_BAD_INPUT, "%s holds no whole dispatch: %s", source->path,
+                       run->notices.list.at[0].message);
+    run->estimated |= source->options.spatial_multiplexing;
+    if (run->estimated)
+        WP_TRY(wp_notices_add(&run->notices, err, "estimated",
+                              "the counters were spread over different launches or GPUs, so "
+                              "metrics are estimated from the means of each kernel and launch "
+                              "shape"));
+    return wp_read_roofs(wp_source_folder(source, number), run, err);
+}
+
+wp_status wp_source_read(wp_source *source, size_t run, const wp_names *counters, wp_run **out,
+                         wp_error *err)
+{
+    run_maker maker = { .run = wp_run_new(source->context, source->path) };
+    maker.stack = maker.run ? wp_stack_new(maker.run) : NULL;
+    wp_status status = maker.stack ? wp_source_join(source, run, counters, add_part, &maker, err)
+                                   : wp_fail_memory(err);
+    status = wp_stack_close(maker.stack, status, err);
+    if (status == WP_OK)
+        status = describe(source, run, &maker, err);
+    wp_job_notices_free(&maker.notices);
+    if (status != WP_OK)
+        wp_run_free(maker.run);
+    *out = status == WP_OK ? maker.run : NULL;
+    return status;
+}
