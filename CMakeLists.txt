@@ -63,6 +63,8 @@ file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 add_executable(waveprof ${front_end_sources})
 target_link_libraries(waveprof PRIVATE waveprof_core)
 
+add_subdirectory(demo)
+
 if(WAVEPROF_TESTS)
   enable_testing()
   add_subdirectory(tests)

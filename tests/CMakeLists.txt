@@ -26,7 +26,7 @@ endforeach()
 
 # Builds what the scripts run, without the unit tests.
 add_custom_target(cli_test_programs)
-add_dependencies(cli_test_programs waveprof)
+add_dependencies(cli_test_programs waveprof waveprof-synth)
 
 # Stand-ins for AMD's tools and the like bring their own build rules.
 file(GLOB test_folders CONFIGURE_DEPENDS */CMakeLists.txt)

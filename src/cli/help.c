@@ -30,7 +30,7 @@ static void write_option(wp_out *out, const wp_option *option)
     wp_out_free(&left);
 }
 
-static void write_group(wp_out *out, const wp_option_group *group)
+void wp_help_group(wp_out *out, const wp_option_group *group)
 {
     wp_out_printf(out, "\n%s:\n", group->title);
     for (const wp_option *option = group->options; option->name; option++)
@@ -42,8 +42,8 @@ void wp_help_command(wp_out *out, const wp_command *command)
     wp_out_printf(out, "Usage: waveprof %s %s\n\n", command->name, command->usage);
     wp_text_wrap(out, command->about, 0, 0, WIDTH);
     for (const wp_option_group *const *group = command->groups; *group; group++)
-        write_group(out, *group);
-    write_group(out, &wp_common_options);
+        wp_help_group(out, *group);
+    wp_help_group(out, &wp_common_options);
     wp_out_puts(out, "\nExamples:\n");
     for (const char *line = command->examples; *line;) {
         size_t length = strcspn(line, "\n") + 1;

@@ -6,5 +6,6 @@
 
 void wp_help_overview(wp_out *out);
 void wp_help_command(wp_out *out, const wp_command *command);
+void wp_help_group(wp_out *out, const wp_option_group *group);
 
 #endif
