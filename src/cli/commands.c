@@ -1,10 +1,12 @@
 /* Every command, in the order in which help lists them. */
 #include "cli/command.h"
 
+extern const wp_command wp_command_analyze;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_devices;
 
 const wp_command *const wp_commands[] = {
+    &wp_command_analyze,
     &wp_command_plan,
     &wp_command_devices,
     NULL,
