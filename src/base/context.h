@@ -17,6 +17,7 @@ typedef void wp_progress_fn(void *argument, const char *stage, uint64_t done, ui
 typedef struct {
     size_t threads;
     size_t budget_bytes;
+    size_t chunk_bytes; /* of a file, for one thread at a time; 0 leaves it to the reader */
     atomic_size_t used_bytes;
     wp_scratch scratch;    /* for what wp_context_try_charge refuses */
     atomic_bool cancelled; /* may be set from a signal handler */

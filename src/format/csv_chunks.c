@@ -27,7 +27,8 @@ static wp_status read_in_order(wp_csv_cursor *cursor, wp_context *context, const
         cursor->stop = wp_csv_cursor_offset(cursor) + job->chunk_bytes;
         WP_TRY(wp_context_check(context, err));
         WP_TRY(job->parse(job->argument, 0, cursor, err));
-        WP_TRY(job->commit(job->argument, 0, err));
+        if (job->commit)
+            WP_TRY(job->commit(job->argument, 0, err));
         uint64_t now = wp_stream_progress(&cursor->stream, wp_csv_cursor_offset(cursor));
         wp_context_advance(context, now - done);
         done = now;

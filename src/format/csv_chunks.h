@@ -14,7 +14,8 @@ typedef struct {
      * shared. The cursor's line numbers are true only for the purpose of an error. */
     wp_status (*parse)(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err);
 
-    /* Takes over what the worker parsed: one chunk at a time, in the order of the file. */
+    /* Takes over what the worker parsed: one chunk at a time, in the order of the file. With
+     * one worker `parse` may do it all, and this be NULL. */
     wp_status (*commit)(void *argument, size_t worker, wp_error *err);
 
     void *argument;

@@ -176,13 +176,12 @@ static wp_status commit_chunk(void *argument, size_t number, wp_error *err)
     return WP_OK;
 }
 
-static wp_status read_lines(long_reader *reader, wp_csv_file *file, size_t chunk_bytes,
-                            wp_error *err)
+static wp_status read_lines(long_reader *reader, wp_csv_file *file, wp_error *err)
 {
     wp_context *context = reader->request->context;
     wp_csv_job job = { parse_chunk, commit_chunk, reader,
                        wp_max(wp_min(context->threads, context->budget_bytes / 4 / CHUNK_BYTES), 1),
-                       chunk_bytes ? chunk_bytes : CHUNK_BYTES };
+                       context->chunk_bytes ? context->chunk_bytes : CHUNK_BYTES };
     reader->workers = aligned_alloc(_Alignof(long_worker), job.workers * sizeof(long_worker));
     if (!reader->workers)
         return wp_fail_memory(err);
@@ -200,13 +199,13 @@ static wp_status read_lines(long_reader *reader, wp_csv_file *file, size_t chunk
     return status == WP_OK ? wp_pivot_finish(reader->pivot, err) : status;
 }
 
-wp_status wp_csv_read_long(wp_csv_layout *layout, const wp_read_request *request,
-                           size_t chunk_bytes, wp_reading *out, wp_error *err)
+wp_status wp_csv_read_long(wp_csv_layout *layout, const wp_read_request *request, wp_reading *out,
+                           wp_error *err)
 {
     long_reader reader = { layout, wp_pivot_new(request, out), request, out, NULL };
     if (!reader.pivot)
         return wp_fail_memory(err);
-    wp_status status = read_lines(&reader, &layout->file, chunk_bytes, err);
+    wp_status status = read_lines(&reader, &layout->file, err);
     wp_pivot_free(reader.pivot);
     return status;
 }

@@ -4,8 +4,7 @@
 
 #include "ingest/csv_layout.h"
 
-/* `chunk_bytes` is 0 but in tests. */
-wp_status wp_csv_read_long(wp_csv_layout *layout, const wp_read_request *request,
-                           size_t chunk_bytes, wp_reading *out, wp_error *err);
+wp_status wp_csv_read_long(wp_csv_layout *layout, const wp_read_request *request, wp_reading *out,
+                           wp_error *err);
 
 #endif

@@ -171,10 +171,10 @@ static void size_job(wide_reader *reader, wp_csv_job *job)
         job->chunk_bytes = wp_max(wp_min(block_bytes / 8 * 7, 32 << 20), LEAST_CHUNK_BYTES);
 }
 
-static wp_status read_rows(wide_reader *reader, wp_csv_file *file, size_t chunk_bytes,
-                           wp_error *err)
+static wp_status read_rows(wide_reader *reader, wp_csv_file *file, wp_error *err)
 {
-    wp_csv_job job = { parse_chunk, commit_chunk, reader, .chunk_bytes = chunk_bytes };
+    wp_csv_job job = { parse_chunk, commit_chunk, reader,
+                       .chunk_bytes = reader->context->chunk_bytes };
     size_job(reader, &job);
     reader->workers = aligned_alloc(_Alignof(wide_worker), job.workers * sizeof(wide_worker));
     if (!reader->workers)
@@ -193,8 +193,8 @@ static wp_status read_rows(wide_reader *reader, wp_csv_file *file, size_t chunk_
     return status;
 }
 
-wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request,
-                           size_t chunk_bytes, wp_reading *out, wp_error *err)
+wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request, wp_reading *out,
+                           wp_error *err)
 {
     wide_reader reader = { layout, request->context, out,
                            .pass = wp_reading_add_pass(out, request->context) };
@@ -204,7 +204,7 @@ wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request
     if (status == WP_OK)
         status = choose_columns(&reader, request, err);
     if (status == WP_OK)
-        status = read_rows(&reader, &layout->file, chunk_bytes, err);
+        status = read_rows(&reader, &layout->file, err);
     free(reader.wanted.at);
     return status;
 }

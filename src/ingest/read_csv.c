@@ -4,6 +4,7 @@
 #include "format/csv_field.h"
 #include "ingest/csv_long.h"
 #include "ingest/csv_wide.h"
+#include "ingest/csv_xcds.h"
 
 static bool has_dispatches(const wp_csv_layout *layout)
 {
@@ -36,20 +37,29 @@ wp_status wp_csv_glance_at(const char *path, wp_csv_glance *out, wp_error *err)
     return status;
 }
 
+static wp_status read_table(wp_csv_layout *layout, const wp_read_request *request, wp_reading *out,
+                            wp_error *err)
+{
+    if (!has_dispatches(layout))
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s is not a table of dispatches: no header has Kernel_Name together with "
+                       "counters or timestamps",
+                       out->path);
+    if (layout->kind == WP_CSV_LONG)
+        return wp_csv_read_long(layout, request, out, err);
+    bool by_xcd;
+    WP_TRY(wp_csv_has_xcd_rows(layout, &by_xcd, err));
+    return (by_xcd ? wp_csv_read_xcd_rows : wp_csv_read_wide)(layout, request, out, err);
+}
+
 wp_status wp_read_csv(const char *path, const wp_read_request *request, wp_reading *out,
                       wp_error *err)
 {
     out->path = path;
     wp_csv_layout layout;
     wp_status status = wp_csv_layout_open(&layout, path, request->context, err);
-    if (status == WP_OK && !has_dispatches(&layout))
-        status = wp_fail(err, WP_BAD_INPUT,
-                         "%s is not a table of dispatches: no header has Kernel_Name together with "
-                         "counters or timestamps",
-                         path);
     if (status == WP_OK)
-        status = layout.kind == WP_CSV_LONG ? wp_csv_read_long(&layout, request, 0, out, err)
-                                            : wp_csv_read_wide(&layout, request, 0, out, err);
+        status = read_table(&layout, request, out, err);
     wp_csv_layout_close(&layout);
     return status;
 }
