@@ -15,8 +15,12 @@ typedef void wording(const wp_subject *s, wp_out *out);
 static void say_absent(const wp_subject *s, wp_out *out)
 {
     const char *reason = s->item->metric->absent;
-    wp_out_printf(out, "not available on %s: %s", s->result->program->arch->name,
-                  reason ? reason : "it lacks the counters");
+    const char *arch = s->result->program->arch->name;
+    if (reason && *arch && wp_text_starts(reason, arch))
+        wp_out_printf(out, "not available: %s", reason);
+    else
+        wp_out_printf(out, "not available on %s: %s", *arch ? arch : "an unknown GPU",
+                      reason ? reason : "it lacks the counters");
 }
 
 /* Writes the inputs that the group lacks, either those that the whole run lacks or the others, and
@@ -155,10 +159,11 @@ static void say_clamped(const wp_subject *s, wp_out *out)
 static void say_mixed_passes(const wp_subject *s, wp_out *out)
 {
     const wp_witness *witness = wp_subject_disagreement(s);
+    double ratio = witness ? wp_subject_scalar(s, witness->ratio) : 0;
     if (witness)
         wp_out_printf(out, "mixes the passes %s and %s, whose %s differ by %.0f%%",
                       witness->first->name, witness->other->name, witness->what,
-                      100 * fabs(wp_subject_scalar(s, witness->ratio) - 1));
+                      ratio > 0 ? 100 * (fmax(ratio, 1 / ratio) - 1) : 100);
 }
 
 static void say_fast_clock(const wp_subject *s, wp_out *out)

@@ -99,7 +99,8 @@ static unsigned why_doubtful(const wp_subject *s)
         marks |= WP_MARK_CLAMPED;
     if (wp_subject_disagreement(s))
         marks |= WP_MARK_MIXED_PASSES;
-    if (item->reads_cycles &&
+    /* Nothing stays nothing, whatever it is divided by. */
+    if (item->reads_cycles && wp_subject_scalar(s, item->stats[WP_STAT_AVG]) != 0 &&
         wp_subject_scalar(s, program->clock_mhz) >
             CLOCK_TOLERANCE * wp_sources_variable(&program->sources, "max_sclk"))
         marks |= WP_MARK_FAST_CLOCK;

@@ -53,6 +53,9 @@ wp_clip wp_clip_line(const char *text, size_t width, const char **rest)
             end--;
         while (end > 0 && text[end - 1] == ' ')
             end--;
+        /* One long word, such as a unit or a path, breaks after a slash. */
+        const char *slash = end ? NULL : memrchr(text, '/', clip.bytes);
+        end = slash && slash > text ? (size_t)(slash - text) + 1 : end;
         for (size_t at = end; end > 0 && at < clip.bytes;) {
             wp_clip dropped = first_character(text + at);
             at += dropped.bytes;

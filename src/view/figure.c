@@ -70,6 +70,13 @@ wp_figure wp_figure_of(const wp_figure_style *style, double value)
     return wp_figure_in_full(style, value);
 }
 
+wp_figure wp_figure_percent(const wp_figure_style *style, double percent)
+{
+    if (style->plain || style->fixed || !(percent > 0 && percent < 999.5) || percent == 100)
+        return wp_figure_in_full(style, percent);
+    return percent < 0.05 ? print("<0.1") : print("%.1f", percent);
+}
+
 wp_figure wp_figure_count(const wp_figure_style *style, double count)
 {
     wp_figure_style without_decimals = { .plain = style->plain || style->fixed };

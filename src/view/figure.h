@@ -27,6 +27,9 @@ wp_figure wp_figure_of(const wp_figure_style *style, double value);
 /* Without a suffix, for a unit that has a prefix of its own: 1,307,443 GFLOP/s. */
 wp_figure wp_figure_in_full(const wp_figure_style *style, double value);
 
+/* A share, to one place: 55.7, 100, <0.1. */
+wp_figure wp_figure_percent(const wp_figure_style *style, double percent);
+
 /* With its unit: "18.4 us". */
 wp_figure wp_figure_time(const wp_figure_style *style, double ns);
 

@@ -1,22 +1,39 @@
 #include "view/footnotes.h"
 
 #include <stdio.h>
+#include <string.h>
+
+#include "eval/result.h"
+
+uint32_t wp_footnotes_add(wp_footnotes *notes, const wp_notice *notice)
+{
+    /* A dozen passes make dozens of pairs, which would each get a note. */
+    if (strcmp(notice->code, wp_mark_code(WP_MARK_MIXED_PASSES)) == 0)
+        return wp_names_add(&notes->messages, "mixes counters from passes whose durations or wave "
+                                              "counts disagree; --format json says which");
+    return wp_names_add(&notes->messages, notice->message);
+}
+
+void wp_footnotes_name(wp_footnotes *notes, const char *name, const wp_notice *notices,
+                       size_t count, wp_layout *layout)
+{
+    wp_out text = { 0 };
+    wp_out_puts(&text, name);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t number = wp_footnotes_add(notes, &notices[i]);
+        layout->failed |= number == WP_NONE;
+        /* A long list gets spaces at which it can wrap. */
+        wp_out_printf(&text, "%s%u", i == 0 ? (*name ? " [" : "[") : i % 4 ? "," : ", ", number + 1);
+    }
+    wp_out_puts(&text, count ? "]" : "");
+    layout->failed |= !wp_out_text(&text);
+    wp_layout_cell(layout, *name ? WP_STYLE_PLAIN : WP_STYLE_FAINT, layout->failed ? NULL : text.text);
+    wp_out_free(&text);
+}
 
 void wp_footnotes_cell(wp_footnotes *notes, const wp_notices *notices, wp_layout *layout)
 {
-    wp_out text = { 0 };
-    for (size_t i = 0; i < notices->list.n; i++) {
-        uint32_t number = wp_names_add(&notes->messages, notices->list.at[i].message);
-        layout->failed |= number == WP_NONE;
-        /* A long list gets spaces at which it can wrap. */
-        wp_out_printf(&text, "%s%u", i == 0 ? "[" : i % 2 ? "," : ", ", number + 1);
-    }
-    if (notices->list.n) {
-        wp_out_putc(&text, ']');
-        layout->failed |= !wp_out_text(&text);
-    }
-    wp_layout_cell(layout, WP_STYLE_FAINT, layout->failed ? NULL : text.text);
-    wp_out_free(&text);
+    wp_footnotes_name(notes, "", notices->list.at, notices->list.n, layout);
 }
 
 void wp_footnotes_write(wp_footnotes *notes, wp_style style, wp_document *document)

@@ -11,8 +11,15 @@ typedef struct {
     size_t written; /* the notes before this one have been explained */
 } wp_footnotes;
 
-/* Adds a cell such as "[2,5]" that refers to the notices. */
+/* Adds a cell such as "Hit Rate [2,5]" that refers to the notices. */
+void wp_footnotes_name(wp_footnotes *notes, const char *name, const wp_notice *notices,
+                       size_t count, wp_layout *layout);
+
+/* The same without a name. */
 void wp_footnotes_cell(wp_footnotes *notes, const wp_notices *notices, wp_layout *layout);
+
+/* Returns the number of the notice's note, from 0; WP_NONE when memory runs out. */
+uint32_t wp_footnotes_add(wp_footnotes *notes, const wp_notice *notice);
 
 /* Explains the notes that have not been explained yet. */
 void wp_footnotes_write(wp_footnotes *notes, wp_style style, wp_document *document);

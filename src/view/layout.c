@@ -109,6 +109,7 @@ static void measure(wp_layout *layout, size_t index)
     if (!column->width && (column->spec.optional || column->spec.kind == WP_COLUMN_BAR))
         column->spec.hidden = true;
     column->width = wp_max(column->width, longest_word(column->spec.heading));
+    column->width = wp_max(column->width, column->spec.usual);
 }
 
 static size_t total_width(const wp_layout *layout, size_t gap)
@@ -158,14 +159,21 @@ static void widen(wp_layout *layout, size_t spare)
         }
 }
 
+static void drop_bars(wp_layout *layout, size_t gap, size_t columns, bool only_optional)
+{
+    for (size_t i = 0; i < layout->columns.n && total_width(layout, gap) > columns; i++) {
+        wp_layout_spec *spec = &layout->columns.at[i].spec;
+        spec->hidden |= spec->kind == WP_COLUMN_BAR && (spec->optional || !only_optional);
+    }
+}
+
 /* Settles the widths, and returns the gap between columns. */
 static size_t fit(wp_layout *layout, size_t columns)
 {
-    size_t gap = GAP;
+    size_t gap = layout->tight ? 1 : GAP;
+    drop_bars(layout, gap, columns, true);
     wrap_to_fit(layout, gap, columns);
-    for (size_t i = 0; i < layout->columns.n && total_width(layout, gap) > columns; i++)
-        if (layout->columns.at[i].spec.kind == WP_COLUMN_BAR)
-            layout->columns.at[i].spec.hidden = true;
+    drop_bars(layout, gap, columns, false);
     if (total_width(layout, gap) > columns)
         gap = 1;
     size_t total = total_width(layout, gap);

@@ -14,6 +14,9 @@
 
 #include "view/document.h"
 
+/* Below this width, a table of many columns had better be tight. */
+enum { WP_ROOMY_COLUMNS = 100 };
+
 typedef enum {
     WP_COLUMN_TEXT,
     WP_COLUMN_RIGHT,
@@ -26,7 +29,8 @@ typedef struct {
     wp_column_kind kind;
     size_t least;  /* text may wrap down to this width; 0 if it may not wrap */
     size_t roomy;  /* the width to take if there is room, which lines tables up with each other */
-    bool optional; /* left out if every cell is empty */
+    size_t usual;  /* the same, but it comes before any bar */
+    bool optional; /* left out if every cell is empty; a bar, before any text wraps */
     bool attached; /* no gap before it: for a mark behind a value */
     bool hidden;   /* takes cells, but is not shown */
 } wp_layout_spec;
@@ -35,6 +39,7 @@ typedef struct {
     WP_VEC(struct wp_layout_track) columns;
     WP_VEC(struct wp_layout_entry) cells, asides;
     const char *aside_heading; /* in Markdown, where asides are a last column */
+    bool tight;                /* one space between columns */
     wp_arena arena;
     bool failed;
 } wp_layout;

@@ -161,6 +161,28 @@ static wp_status add_tables(wp_report *report, const wp_choices *choices, wp_err
     return WP_OK;
 }
 
+/* A profiler that takes the GPU for one XCD records only that many channels. */
+static wp_status judge_channels(wp_report *report, wp_error *err)
+{
+    size_t channels = wp_program_channels(report->program), recorded = 0;
+    bool all_shown = false;
+    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
+         t++)
+        for (const wp_report_row *row = t->rows; row < t->rows + t->row_count; row++) {
+            all_shown |= row->channel != WP_NO_CHANNEL && t->row_count == channels;
+            if (row->channel != WP_NO_CHANNEL && !row->uncollected && !row->on_request &&
+                (!row->source->metric || row->source->metric->formula))
+                recorded = wp_max(recorded, (size_t)row->channel + 1);
+        }
+    if (!all_shown || !recorded || recorded == channels)
+        return WP_OK;
+    report->recorded_channels = recorded;
+    bool one_xcd = (double)recorded == wp_arch_constant(report->subject->arch, "l2_channels_per_xcd");
+    return wp_notices_add(&report->notices, err, "few-channels",
+                          "only the first %zu of %zu L2 channels were recorded%s", recorded,
+                          channels, one_xcd ? "; each may be the sum of that channel on every XCD" : "");
+}
+
 static void judge_coverage(wp_report *report)
 {
     size_t rows = 0;
@@ -232,6 +254,7 @@ static wp_status build(wp_report *report, const wp_choices *choices, wp_error *e
     WP_TRY(
         wp_program_new(subject->run, subject->arch, report->options.eval, &report->program, err));
     WP_TRY(add_tables(report, choices, err));
+    WP_TRY(judge_channels(report, err));
     judge_coverage(report);
     if (report->options.raw || (report->sparse && subject->all_counters && choices->n))
         WP_TRY(add_counters(report, err));

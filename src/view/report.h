@@ -53,6 +53,7 @@ typedef struct {
     wp_notices notices;                 /* the run's; "synthetic" is among them if it is */
     wp_strings collect; /* a command that would collect what the rows lack; empty if nothing */
     size_t uncollected; /* rows, where all the channels of one count once */
+    size_t recorded_channels; /* if the run has counters for only the first L2 channels; else 0 */
     bool sparse;        /* most rows are uncollected, or the GPU is unknown */
 
     /* For each kernel of the run: a label of usual width, and its times if it is selected. */

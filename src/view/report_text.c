@@ -33,7 +33,7 @@ static wp_status note_mark(wp_text_writer *w, const wp_report_table *table,
     wp_status status = wp_part_notices(w->part, table, row, &notices, err);
     for (size_t i = 0; status == WP_OK && i < notices.list.n; i++)
         if (strcmp(notices.list.at[i].code, wp_mark_code(mark)) == 0 &&
-            wp_names_add(&w->notes.messages, notices.list.at[i].message) == WP_NONE)
+            wp_footnotes_add(&w->notes, &notices.list.at[i]) == WP_NONE)
             status = wp_fail_memory(err);
     wp_notices_free(&notices);
     return status;
@@ -63,8 +63,8 @@ static wp_status write_warnings(wp_text_writer *w, wp_error *err)
         return WP_OK;
     if (doubted)
         wp_document_line(w->document, WP_STYLE_DOUBT,
-                         "! %zu of %zu %s in doubt and marked with \"!\":", doubted, shown,
-                         wp_plural(doubted, "metrics is", "metrics are"));
+                         "! %zu of %zu %s in doubt, and marked with \"!\". The main reasons:", doubted, shown,
+                         shown == 1 ? "metric is" : wp_plural(doubted, "metrics is", "metrics are"));
     else
         wp_document_line(w->document, WP_STYLE_DOUBT, "! Some metrics have no value:");
     wp_footnotes_write(&w->notes, WP_STYLE_DOUBT, w->document);
@@ -203,8 +203,7 @@ static void write_uncollected(wp_text_writer *w)
     size_t count = report->uncollected;
     wp_document_heading(w->document, WP_HEADING_SECTION, "Not collected");
     wp_document_line(w->document, WP_STYLE_PLAIN,
-                     "%zu %s counters that this run lacks; -b names them for a metric or panel. "
-                     "To collect them:",
+                     "%zu %s counters that this run lacks. To collect them:",
                      count, wp_plural(count, "metric needs", "metrics need"));
     wp_document_command(w->document, &report->collect);
 }

@@ -8,6 +8,9 @@
 
 enum { STRIP_INDENT = 8 };
 
+/* Channels within this factor of each other would draw a flat strip. */
+#define EVEN 1.05
+
 typedef struct {
     double least, mean, most;
     size_t highest; /* the channel */
@@ -52,7 +55,7 @@ static void add_strip(wp_text_writer *w, wp_layout *layout, const double *values
                       spread s)
 {
     wp_out strip = { 0 };
-    if (s.most > s.least)
+    if (s.most > EVEN * s.least)
         wp_strip_write(&strip, values, count, s.mean, w->document->columns - STRIP_INDENT);
     layout->failed |= !wp_out_text(&strip);
     wp_layout_aside(layout, WP_STYLE_ACCENT, strip.text);
@@ -67,8 +70,10 @@ static wp_status add_series(wp_text_writer *w, wp_layout *layout, const wp_repor
     double *values = wp_arena_alloc(&layout->arena, table->row_count, sizeof *values);
     wp_status status = values ? WP_OK : wp_fail_memory(err);
     wp_notices notices = { 0 };
+    size_t count = w->report->recorded_channels ? w->report->recorded_channels : table->row_count;
+    count = wp_min(count, table->row_count);
     unsigned marks = 0;
-    for (size_t i = 0; status == WP_OK && i < table->row_count; i++) {
+    for (size_t i = 0; status == WP_OK && i < count; i++) {
         wp_item item = table->rows[i].items[column];
         unsigned own = wp_result_marks(part->result, part->index, item);
         values[i] = wp_result_value(part->result, part->index, item, WP_STAT_AVG);
@@ -77,13 +82,13 @@ static wp_status add_series(wp_text_writer *w, wp_layout *layout, const wp_repor
         marks |= own;
     }
     if (status == WP_OK && !(metric && metric->on_request && (marks & WP_MARK_NO_COUNTER))) {
-        spread s = spread_of(values, table->row_count);
+        spread s = spread_of(values, count);
         const wp_figure_style *figures = &w->document->figures;
         bool doubt = marks & WP_MARKS_DOUBT, missing = isnan(s.mean);
         wp_style style = doubt ? WP_STYLE_DOUBT : s.most > 0 ? WP_STYLE_PLAIN : WP_STYLE_FAINT;
         wp_unit unit = metric ? metric->unit : table->rows->source->unit;
         wp_layout_cell(layout, WP_STYLE_FAINT, table->source->id);
-        wp_layout_cell(layout, WP_STYLE_PLAIN, name);
+        wp_footnotes_name(&w->notes, name, notices.list.at, notices.list.n, layout);
         wp_layout_cell(layout, style, wp_figure_of(figures, s.mean).text);
         wp_layout_cell(layout, style, doubt ? "!" : NULL);
         wp_layout_cell(layout, style, missing ? NULL : wp_figure_of(figures, s.least).text);
@@ -91,8 +96,7 @@ static wp_status add_series(wp_text_writer *w, wp_layout *layout, const wp_repor
         wp_layout_cell(layout, WP_STYLE_FAINT,
                        s.most > s.least ? wp_figure_count(figures, (double)s.highest).text : NULL);
         wp_text_unit_cell(w, layout, unit.name, unit.normalised);
-        wp_footnotes_cell(&w->notes, &notices, layout);
-        add_strip(w, layout, values, table->row_count, s);
+        add_strip(w, layout, values, count, s);
     }
     wp_notices_free(&notices);
     return status;
@@ -117,16 +121,15 @@ wp_status wp_text_channels(wp_text_writer *w, const wp_report_table *tables, siz
 {
     static const wp_layout_spec columns[] = {
         { "ID", .roomy = 5 },
-        { "Metric", .least = 22, .roomy = 30 },
-        { "Mean", .kind = WP_COLUMN_NUMBER, .roomy = 7 },
+        { "Metric", .least = 22, .roomy = 34 },
+        { "Mean", .kind = WP_COLUMN_RIGHT, .roomy = 7 },
         { .optional = true, .attached = true },
-        { "Min", .kind = WP_COLUMN_NUMBER, .roomy = 7 },
-        { "Max", .kind = WP_COLUMN_NUMBER, .roomy = 7 },
+        { "Min", .kind = WP_COLUMN_RIGHT, .roomy = 7 },
+        { "Max", .kind = WP_COLUMN_RIGHT, .roomy = 7 },
         { "at", .kind = WP_COLUMN_RIGHT, .optional = true },
         { "Unit", .least = 8 },
-        { "", .least = 6, .optional = true },
     };
-    wp_layout layout = { 0 };
+    wp_layout layout = { .tight = w->document->columns < WP_ROOMY_COLUMNS };
     for (size_t i = 0; i < WP_COUNT(columns); i++)
         wp_layout_column(&layout, columns[i]);
     wp_status status = WP_OK;
@@ -135,10 +138,10 @@ wp_status wp_text_channels(wp_text_writer *w, const wp_report_table *tables, siz
             status = add_table(w, &layout, &tables[i], err);
     if (layout.cells.n) {
         wp_document_heading(w->document, WP_HEADING_TABLE, "Spread over the %zu channels",
-                            tables->row_count);
+                            w->report->recorded_channels ? w->report->recorded_channels : tables->row_count);
         wp_layout_write(&layout, w->document);
         wp_document_line(w->document, WP_STYLE_FAINT,
-                         "Strips show the channels in order, from zero to Max; -b ID lists them.");
+                         "Where channels differ, a strip shows them from 0 to Max. -b ID lists them.");
     }
     wp_layout_free(&layout);
     return status;

@@ -1,5 +1,6 @@
 /* Tables of metrics and of counters, as text or Markdown. A value in doubt has a "!" behind it, and
- * the last column refers to the notes that say why, or why it is missing. */
+ * the row's name refers to the notes that say why, or why it is missing. The usual widths make one
+ * grid of 80 columns for all tables of an average, a minimum and a maximum. */
 #include "view/text.h"
 
 #include <math.h>
@@ -7,13 +8,15 @@
 
 enum {
     ID_WIDTH = 7,
-    NAME_WIDTH = 30,
+    NAME_WIDTH = 32,
+    SHORT_NAME_WIDTH = 28,
     NARROWEST_NAME = 22,
-    NARROWEST_UNIT = 12,
-    VALUE_WIDTH = 8,
+    NARROWEST_UNIT = 11,
+    VALUE_WIDTH = 7,
+    USUAL_VALUES = 3,
     WIDE_COLUMNS = 130, /* from here on, keys are shown without being asked for */
-    WIDE_NAME_WIDTH = 40,
-    KEY_WIDTH = 30,
+    WIDE_NAME_WIDTH = 38,
+    KEY_WIDTH = 29,
 };
 
 typedef struct {
@@ -51,12 +54,17 @@ static bool column_is(const sheet *s, size_t column, const char *key)
     return strcmp(s->table->source->columns[column].key, key) == 0;
 }
 
+static bool is_percent_of_peak(const sheet *s, size_t column)
+{
+    return column_is(s, column, "pct_of_peak");
+}
+
 /* The percent of peak if there is one, or else the average, where that is a percentage. */
 static size_t find_bar_column(const sheet *s)
 {
     size_t count = s->table->source->column_count, found = count;
     for (size_t i = 0; i < count; i++)
-        if (column_is(s, i, "pct_of_peak") ||
+        if (is_percent_of_peak(s, i) ||
             (found == count && (column_is(s, i, "avg") || column_is(s, i, "value"))))
             found = i;
     return found;
@@ -70,15 +78,19 @@ static void declare_columns(sheet *s)
     bool keys = (s->w->view->extras & WP_EXTRA_KEY) || !s->table->panel ||
                 (wide && !s->channels && !s->w->view->column_mask);
     wp_layout *layout = &s->layout;
-    wp_layout_column(layout, (wp_layout_spec){ "ID", .roomy = ID_WIDTH });
-    wp_layout_spec name = { "Metric", .least = NARROWEST_NAME,
-                            .roomy = wide ? WIDE_NAME_WIDTH : NAME_WIDTH };
+    bool roomy = document->columns >= WP_ROOMY_COLUMNS;
+    bool of_peak = s->bar_column < source->column_count && is_percent_of_peak(s, s->bar_column);
+    bool on_grid = roomy || (source->column_count <= USUAL_VALUES && !of_peak);
+    layout->tight = !roomy;
+    wp_layout_column(layout, (wp_layout_spec){ "ID", .usual = on_grid ? ID_WIDTH : 0 });
+    wp_layout_spec name = { "Metric", .least = of_peak ? SHORT_NAME_WIDTH : NARROWEST_NAME,
+                            .usual = roomy ? WIDE_NAME_WIDTH : NAME_WIDTH };
     if (s->channels)
-        name = (wp_layout_spec){ "Channel", .kind = WP_COLUMN_RIGHT };
+        name = (wp_layout_spec){ .heading = "Channel" };
     name.hidden = is_hidden(s, 0);
     wp_layout_column(layout, name);
     wp_layout_column(layout,
-                     (wp_layout_spec){ "Key", .least = 16, .roomy = KEY_WIDTH, .hidden = !keys });
+                     (wp_layout_spec){ "Key", .least = 16, .usual = KEY_WIDTH, .hidden = !keys });
     for (size_t i = 0, place = 1; i <= source->column_count; i++, place++) {
         if (i == s->unit_place)
             wp_layout_column(layout,
@@ -88,20 +100,18 @@ static void declare_columns(sheet *s)
             break;
         bool hidden = is_hidden(s, place),
              text = s->table->rows->items[i] == WP_NONE && s->table->rows->cells[i].text;
-        bool percent = !document->markdown && column_is(s, i, "pct_of_peak");
+        bool percent = !document->markdown && is_percent_of_peak(s, i);
         wp_layout_column(layout, (wp_layout_spec){ percent ? "%Peak" : source->columns[i].heading,
-                                                   text ? WP_COLUMN_TEXT : WP_COLUMN_NUMBER,
+                                                   text ? WP_COLUMN_TEXT : WP_COLUMN_RIGHT,
                                                    .least = text ? NARROWEST_UNIT : 0,
-                                                   .roomy = percent ? 0 : VALUE_WIDTH,
+                                                   .usual = on_grid && !percent ? VALUE_WIDTH : 0,
                                                    .optional = true, .hidden = hidden });
         wp_layout_column(layout,
-                         (wp_layout_spec){ .optional = true, .attached = true, .hidden = hidden });
+                         (wp_layout_spec){ .usual = 1, .optional = !on_grid || percent, .attached = true, .hidden = hidden });
     }
     size_t bar_place = 1 + s->bar_column + (s->bar_column >= s->unit_place);
     wp_layout_column(
-        layout, (wp_layout_spec){ "", .kind = WP_COLUMN_BAR, .hidden = is_hidden(s, bar_place) });
-    wp_layout_column(layout, (wp_layout_spec){ document->markdown ? "Notes" : "", .least = 6,
-                                               .optional = true });
+        layout, (wp_layout_spec){ "", .kind = WP_COLUMN_BAR, .optional = !of_peak, .hidden = is_hidden(s, bar_place) });
 }
 
 void wp_text_unit_cell(const wp_text_writer *w, wp_layout *layout, const char *name,
@@ -113,11 +123,6 @@ void wp_text_unit_cell(const wp_text_writer *w, wp_layout *layout, const char *n
         name = "instr";
     wp_layout_printf(layout, WP_STYLE_FAINT, "%s%s", name,
                      normalised ? suffixes[w->report->options.eval.normal] : "");
-}
-
-static bool is_percent_of_peak(const sheet *s, size_t column)
-{
-    return column_is(s, column, "pct_of_peak");
 }
 
 /* Which of the row's marks concern this value. */
@@ -152,7 +157,7 @@ static void add_value(sheet *s, const wp_report_row *row, size_t column, double 
         return;
     }
     bool doubt = in_doubt(s, row, column), percent = is_percent_of_peak(s, column);
-    wp_figure figure = percent || row->source->unit.kind == WP_UNIT_RATE
+    wp_figure figure = percent ? wp_figure_percent(figures, value) : row->source->unit.kind == WP_UNIT_RATE
                            ? wp_figure_in_full(figures, value)
                            : wp_figure_of(figures, value / divisor);
     wp_layout_cell(&s->layout,
@@ -222,10 +227,12 @@ static wp_status add_row(sheet *s, const wp_report_row *row, wp_error *err)
         unit.name = wp_time_unit_name(time);
     }
     wp_layout_cell(&s->layout, WP_STYLE_FAINT, row->id);
-    if (s->channels)
-        wp_layout_printf(&s->layout, WP_STYLE_PLAIN, "%d", row->channel);
-    else
-        wp_layout_cell(&s->layout, WP_STYLE_PLAIN, row->name);
+    wp_notices notices = { 0 };
+    wp_status status = wp_part_notices(part, s->table, row, &notices, err);
+    wp_figure channel = wp_figure_count(&s->w->document->figures, row->channel);
+    wp_footnotes_name(&s->w->notes, s->channels ? channel.text : row->name, notices.list.at,
+                      notices.list.n, &s->layout);
+    wp_notices_free(&notices);
     wp_layout_cell(&s->layout, WP_STYLE_FAINT, row->source->key);
     for (size_t i = 0; i <= columns; i++) {
         if (i == s->unit_place)
@@ -234,10 +241,6 @@ static wp_status add_row(sheet *s, const wp_report_row *row, wp_error *err)
             add_value(s, row, i, divisor);
     }
     add_bar(s, row, wp_part_marks(part, s->table, row));
-    wp_notices notices = { 0 };
-    wp_status status = wp_part_notices(part, s->table, row, &notices, err);
-    wp_footnotes_cell(&s->w->notes, &notices, &s->layout);
-    wp_notices_free(&notices);
     add_asides(s, row);
     return status;
 }
@@ -271,7 +274,7 @@ void wp_text_counters(wp_text_writer *w)
     wp_layout table = { 0 };
     wp_layout_column(&table, (wp_layout_spec){ "Counter", .least = NARROWEST_NAME });
     for (size_t i = 0; i < WP_COUNT(headings); i++)
-        wp_layout_column(&table, (wp_layout_spec){ headings[i], .kind = WP_COLUMN_NUMBER,
+        wp_layout_column(&table, (wp_layout_spec){ headings[i], .kind = WP_COLUMN_RIGHT,
                                                    .roomy = VALUE_WIDTH });
     wp_layout_column(&table, (wp_layout_spec){ "Count", .kind = WP_COLUMN_RIGHT });
     for (size_t i = 0; i < w->report->counters.n; i++) {

@@ -15,6 +15,9 @@ enum {
     AUTOMATIC_TIME_WIDTH = 7, /* "18.4 us" */
     BAR_COLUMNS = 100,        /* from this width on, the table of kernels has a bar */
     BAR_WIDTH = 12,
+    FACT_WIDTH = 40,
+    FACT_NAME_WIDTH = 20,
+    LONGEST_BRIEF_FACT = 10,
     DISPATCHES_AT_ONCE = 10000, /* a longer list is laid out in pieces, to bound its memory */
 };
 
@@ -179,6 +182,9 @@ void wp_text_summary(wp_text_writer *w)
                                                        : "per second",
                       options.average == WP_AVERAGE_POOLED ? "total over total"
                                                            : "means of the dispatches' values");
+    size_t kernels = w->report->subject->selection.kernel_count;
+    if (!w->view->listing && !w->view->by && kernels > 1)
+        wp_out_printf(&text, ", and mix %zu kernels: -k picks one, --by kernel shows each", kernels);
     summary_item(w->document, "Values", &text);
 }
 
@@ -280,27 +286,52 @@ wp_status wp_text_dispatches(wp_text_writer *w, wp_error *err)
     return status;
 }
 
-void wp_text_system(wp_text_writer *w)
+static void add_fact(wp_layout *table, const wp_fact *fact)
 {
     static const char *const remarks[] = {
-        [WP_FACT_RECORDED] = NULL,
         [WP_FACT_FILLED] = "filled in",
         [WP_FACT_REPAIRED] = "repaired",
-        [WP_FACT_CORRECTED] = "corrected by you",
+        [WP_FACT_CORRECTED] = "corrected",
     };
-    const wp_system *system = &w->report->subject->run->system;
+    wp_layout_cell(table, WP_STYLE_FAINT, fact ? fact->name : NULL);
+    if (fact && fact->origin != WP_FACT_RECORDED)
+        wp_layout_printf(table, WP_STYLE_DOUBT, "%s (%s)", fact->text, remarks[fact->origin]);
+    else
+        wp_layout_cell(table, WP_STYLE_PLAIN, fact ? fact->text : NULL);
+}
+
+/* Down each of `across` columns in turn. */
+static void write_facts(wp_document *document, const wp_fact *const *facts, size_t count,
+                        size_t across)
+{
     wp_layout table = { 0 };
-    wp_layout_column(&table, (wp_layout_spec){ "Fact", .least = 16 });
-    wp_layout_column(&table, (wp_layout_spec){ "Value", .least = 16 });
-    for (const wp_fact *f = system->facts.at; f < system->facts.at + system->facts.n; f++) {
-        const char *remark = remarks[f->origin];
-        if (!*f->text)
-            continue;
-        wp_layout_cell(&table, WP_STYLE_PLAIN, f->name);
-        if (remark)
-            wp_layout_printf(&table, WP_STYLE_DOUBT, "%s  (%s)", f->text, remark);
-        else
-            wp_layout_cell(&table, WP_STYLE_PLAIN, f->text);
+    for (size_t i = 0; i < across; i++) {
+        wp_layout_column(&table, (wp_layout_spec){ document->markdown ? "Fact" : NULL, .least = 16,
+                                                   .roomy = FACT_NAME_WIDTH });
+        wp_layout_column(&table, (wp_layout_spec){ document->markdown ? "Value" : NULL, .least = 8,
+                                                   .roomy = FACT_WIDTH - FACT_NAME_WIDTH - 2 * GAP });
     }
-    wp_layout_write(&table, w->document);
+    size_t rows = (count + across - 1) / across;
+    for (size_t row = 0; row < rows; row++)
+        for (size_t i = row; i < across * rows; i += rows)
+            add_fact(&table, i < count ? facts[i] : NULL);
+    wp_layout_write(&table, document);
+}
+
+/* Long facts take a line each, and the short ones stand side by side. */
+void wp_text_system(wp_text_writer *w)
+{
+    const wp_system *system = &w->report->subject->run->system;
+    const wp_fact **facts = wp_calloc(system->facts.n, sizeof *facts);
+    size_t across = w->document->markdown ? 1 : wp_max(w->document->columns / FACT_WIDTH, 1);
+    for (int brief = 0; facts && brief < 2; brief++) {
+        size_t count = 0;
+        for (const wp_fact *f = system->facts.at; f < system->facts.at + system->facts.n; f++)
+            if (*f->text && brief == (across > 1 && strlen(f->text) <= LONGEST_BRIEF_FACT))
+                facts[count++] = f;
+        write_facts(w->document, facts, count, brief ? across : 1);
+    }
+    if (!facts)
+        wp_out_fail(w->document->out, ENOMEM);
+    free(facts);
 }
