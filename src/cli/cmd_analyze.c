@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
+#include "cli/sample_input.h"
 
 enum { USUAL_ROWS = 10, MOST_COLUMNS = 64 };
 
@@ -45,6 +46,7 @@ typedef struct {
     wp_display display;
     wp_inputs inputs;
     WP_VEC(wp_report *) reports;
+    wp_sample_input *samples; /* for each run */
 } analysis;
 
 /* The flags of all the choices that were given to an option, which are in the order of `flags`. */
@@ -113,7 +115,8 @@ static wp_status find_arch(wp_catalog *catalog, const char *name, const wp_arch 
         if (strcasecmp(known->at[i], name) == 0)
             return wp_catalog_arch(catalog, known->at[i], arch, err);
     bool certain;
-    const wp_model *model = wp_catalog_find_model(catalog, (wp_model_clues){ .name = name }, &certain);
+    const wp_model *model =
+        wp_catalog_find_model(catalog, (wp_model_clues){ .name = name }, &certain);
     if (model)
         return wp_catalog_arch(catalog, model->arch, arch, err);
     wp_error_set(err, "or a model such as MI300X");
@@ -152,10 +155,24 @@ static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
     wp_choices choices = { 0 };
     wp_status status = choose(a, needs->arch, &choices, err);
     if (status == WP_OK)
-        status = wp_choices_counters(needs->arch, &choices, a->options.eval.normal, &needs->counters,
-                                     err);
+        status = wp_choices_counters(needs->arch, &choices, a->options.eval.normal,
+                                     &needs->counters, err);
     free(choices.at);
     return status;
+}
+
+static wp_status add_samples(analysis *a, const wp_choices *choices, wp_report *report,
+                             wp_error *err)
+{
+    if (!a->samples && !(a->samples = wp_calloc(a->inputs.runs.n, sizeof *a->samples)))
+        return wp_fail_memory(err);
+    wp_sample_input *input = &a->samples[report->subject - a->inputs.runs.at];
+    for (const wp_choice *c = choices->at; c < choices->at + choices->n && !input->samples; c++)
+        if (c->table && c->table->kind == WP_TABLE_SAMPLES)
+            WP_TRY(wp_sample_input_beside(a->args, report->subject, c->named, input,
+                                          &report->notices, err));
+    report->samples = input->view.hotspots ? &input->view : NULL;
+    return WP_OK;
 }
 
 static wp_status add_report(analysis *a, const wp_selected_run *subject, wp_error *err)
@@ -169,6 +186,8 @@ static wp_status add_report(analysis *a, const wp_selected_run *subject, wp_erro
         wp_report_free(report);
         status = wp_fail_memory(err);
     }
+    if (status == WP_OK)
+        status = add_samples(a, &choices, report, err);
     free(choices.at);
     return status;
 }
@@ -181,8 +200,8 @@ static wp_status save_tables(const analysis *a, const char *folder, wp_error *er
     for (size_t i = 0; status == WP_OK && i < a->reports.n; i++) {
         const char *own =
             a->reports.n > 1 ? wp_arena_printf(&arena, "%s/run_%zu", folder, i) : folder;
-        status = own ? wp_report_save_tables(a->reports.at[i], &a->view, own, err)
-                     : wp_fail_memory(err);
+        status =
+            own ? wp_report_save_tables(a->reports.at[i], &a->view, own, err) : wp_fail_memory(err);
     }
     wp_arena_free(&arena);
     return status;
@@ -218,12 +237,22 @@ static wp_status write_reports(analysis *a, wp_error *err)
     return WP_OK;
 }
 
+static bool wants_only_samples(const analysis *a)
+{
+    const char *word = a->blocks.n == 1 ? a->blocks.at[0] : "";
+    return !strcasecmp(word, "21") || !strcasecmp(word, "21.1") || !strcasecmp(word, "pc_sampling");
+}
+
 static wp_status analyze(analysis *a, wp_error *err)
 {
     const char *gpu = wp_args_text(a->args, "list-metrics", NULL);
     if (gpu)
         return list_metrics(a, gpu, err);
-    WP_TRY(wp_inputs_read(a->args, state_needs, a, &a->inputs, err));
+    wp_status status = wp_inputs_read(a->args, state_needs, a, &a->inputs, err);
+    /* Samples need no dispatches beside them. */
+    if (wants_only_samples(a) && (status == WP_BAD_INPUT || a->display.format == WP_FORMAT_CSV))
+        return wp_sample_input_show(a->args, &a->display, true, err);
+    WP_TRY(status);
     if (!wp_display_is_watched(&a->display))
         wp_inputs_say_notices(a->args, &a->inputs);
     for (size_t i = 0; i < a->inputs.runs.n; i++)
@@ -243,14 +272,18 @@ static wp_status run(const wp_args *args, wp_error *err)
     for (size_t i = 0; i < a.reports.n; i++)
         wp_report_free(a.reports.at[i]);
     free(a.reports.at);
+    for (size_t i = 0; a.samples && i < a.inputs.runs.n; i++)
+        wp_sample_input_free(&a.samples[i]);
+    free(a.samples);
     free(a.blocks.at);
     wp_inputs_free(&a.inputs);
     return status;
 }
 
 static const wp_option_group *const groups[] = {
-    &wp_input_options,   &wp_selection_options, &content_group,       &wp_evaluation_options,
-    &wp_display_options, &table_group,          &wp_resource_options, NULL,
+    &wp_input_options,      &wp_selection_options, &content_group,
+    &wp_evaluation_options, &wp_display_options,   &table_group,
+    &wp_sample_options,     &wp_resource_options,  NULL,
 };
 
 const wp_command wp_command_analyze = {

@@ -56,6 +56,9 @@ typedef struct {
     size_t recorded_channels; /* if the run has counters for only the first L2 channels; else 0 */
     bool sparse;        /* most rows are uncollected, or the GPU is unknown */
 
+    /* For the caller to set, where the run has PC samples (view/samples.h). */
+    const struct wp_samples_view *samples;
+
     /* For each kernel of the run: a label of usual width, and its times if it is selected. */
     const char **labels;
     const wp_kernel_stats **kernels;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "view/samples.h"
 
 static const char *const launch_keys[WP_LAUNCH_COLUMNS] = {
     "grid_size",  "workgroup_size", "lds_per_workgroup", "scratch_per_workitem", "arch_vgpr",
@@ -207,6 +208,11 @@ wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_
     if (view->listing & WP_LIST_DISPATCHES)
         WP_TRY(write_dispatches(json, report, view->by_duration, err));
     WP_TRY(wp_report_each(report, WP_BY_NOTHING, write_values, json, err));
+    if (report->samples) {
+        wp_json_object(json, "pc_sampling");
+        wp_samples_write_json(report->samples, json);
+        wp_json_close(json);
+    }
     if (view->by) {
         wp_json_array(json, "groups");
         WP_TRY(wp_report_each(report, view->by, write_group, json, err));

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "view/samples.h"
 
 /* The marks that say something about the recording, and not just about one value. */
 static const wp_mark grave_marks[] = { WP_MARK_NO_TIME, WP_MARK_FAST_CLOCK, WP_MARK_ESTIMATED,
@@ -102,6 +103,13 @@ static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table
     case WP_TABLE_DISPATCHES:
         write_headings(w, table);
         return wp_text_dispatches(w, err);
+    case WP_TABLE_SAMPLES:
+        if (w->report->samples) {
+            write_headings(w, table);
+            wp_document_notices(w->document, &w->report->samples->hotspots->notices);
+            wp_samples_write_document(w->report->samples, w->document);
+        }
+        return WP_OK;
     case WP_TABLE_SYSTEM:
         if (w->report->subject->run->system.facts.n) {
             write_headings(w, table);

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "view/csv_fields.h"
+#include "view/samples.h"
 
 typedef struct {
     const wp_view *view;
@@ -72,6 +73,13 @@ static wp_status save_dispatches(saver *s, wp_error *err)
     }
     free(listed);
     return status;
+}
+
+static void save_samples(saver *s)
+{
+    wp_samples_view all = *s->part->report->samples;
+    all.most_rows = 0;
+    wp_samples_write_csv(&all, &s->csv);
 }
 
 static void save_system(saver *s)
@@ -168,6 +176,8 @@ static wp_status save_file(saver *s, const char *file_name, const wp_report_tabl
         save_counters(s);
     else if (table->source->kind == WP_TABLE_KERNELS)
         save_kernels(s);
+    else if (table->source->kind == WP_TABLE_SAMPLES)
+        save_samples(s);
     else if (table->source->kind == WP_TABLE_SYSTEM)
         save_system(s);
     else if (table->source->kind == WP_TABLE_DISPATCHES)
@@ -187,7 +197,7 @@ static wp_status save_part(void *argument, const wp_part *part, wp_error *err)
         const wp_report_table *table = &report->tables.at[i];
         wp_table_kind kind = table->source->kind;
         if (table->row_count || kind == WP_TABLE_KERNELS || kind == WP_TABLE_DISPATCHES ||
-            kind == WP_TABLE_SYSTEM)
+            kind == WP_TABLE_SYSTEM || (kind == WP_TABLE_SAMPLES && report->samples))
             WP_TRY(save_file(s, table->source->file_name, table, err));
     }
     return report->counters.n ? save_file(s, "Counters.csv", NULL, err) : WP_OK;
