@@ -33,6 +33,7 @@ if(WAVEPROF_SANITIZE)
   add_compile_options(-fsanitize=${WAVEPROF_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${WAVEPROF_SANITIZE})
+  add_compile_definitions(WP_SANITIZED)
 endif()
 if(WAVEPROF_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -53,7 +54,8 @@ set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS WP_VERSION="${PROJECT_VERSION}")
 
 # At -O2 gcc leaves loops of unknown length as scalar code.
-set_source_files_properties(src/run/strip.c PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(src/run/strip.c src/eval/loops.c src/eval/reduce.c PROPERTIES
+                            COMPILE_OPTIONS "$<$<NOT:$<BOOL:${WAVEPROF_SANITIZE}>>:-O3>")
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
 waveprof_embed(waveprof_core wp_embedded_data ${data_files})

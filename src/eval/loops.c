@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "base/vectorised.h"
+
 /* Choosing the divisor, instead of skipping the division, is what lets the loop vectorise. */
 static inline double divide(double a, double b)
 {
@@ -52,7 +54,7 @@ static inline bool is_true(double value)
         out[i] = (value);                                                                          \
     break
 
-static void apply(wp_op op, size_t count, double *restrict out, const double *a, const double *b,
+WP_VECTORISED static void apply(wp_op op, size_t count, double *restrict out, const double *a, const double *b,
                   const double *c)
 {
     switch (op) {

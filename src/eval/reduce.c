@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/quantile.h"
+#include "base/vectorised.h"
 
 /* Value i goes to lane i mod LANES. Spelling the lanes out fixes the order of additions, and still
  * lets the compiler use vectors. */
@@ -13,7 +14,7 @@ typedef struct {
     double sum, lowest, highest;
 } summary;
 
-static double sum_of(const double *values, size_t count)
+WP_VECTORISED static double sum_of(const double *values, size_t count)
 {
     double lanes[LANES] = { 0 }, sum = 0;
     size_t whole = count - count % LANES;
@@ -27,13 +28,14 @@ static double sum_of(const double *values, size_t count)
     return sum;
 }
 
-static void find_extremes(const double *values, summary *s)
+WP_VECTORISED static void find_extremes(const double *values, summary *s)
 {
     double lowest[LANES], highest[LANES];
     size_t whole = s->count - s->count % LANES;
     for (size_t k = 0; k < LANES; k++)
         lowest[k] = highest[k] = s->lowest = s->highest = values[0];
     for (size_t i = 0; i < whole; i += LANES) {
+#pragma GCC unroll 1
         for (size_t k = 0; k < LANES; k++) {
             lowest[k] = values[i + k] < lowest[k] ? values[i + k] : lowest[k];
             highest[k] = values[i + k] > highest[k] ? values[i + k] : highest[k];

@@ -34,8 +34,8 @@ enum { WP_CSV_BOUNDS = WP_CSV_MOST_COLUMNS + 2 * WP_CSV_PADDING };
  * must be one, and returns its offset. The count stops at WP_CSV_MOST_COLUMNS. */
 size_t wp_csv_scan(const wp_csv_scanner *scanner, wp_csv_row *row, size_t at);
 
-/* out[i] = the field columns[i], where it is up to 16 digits with or without ".0". Other fields,
- * and perhaps their neighbours, come out missing; returns whether any did. */
+/* out[i] = the field columns[i], where it is up to 16 digits with or without ".0". The columns
+ * rise. Other fields come out missing; returns whether any did. */
 bool wp_csv_scan_counts(const wp_csv_scanner *scanner, const wp_csv_row *row,
                         const uint32_t *columns, size_t count, double *out);
 

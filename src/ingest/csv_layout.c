@@ -85,6 +85,23 @@ static wp_status assign_roles(wp_csv_layout *layout, wp_error *err)
     return WP_OK;
 }
 
+static void find_launch_spans(wp_csv_layout *layout)
+{
+    wp_csv_span *span = layout->launch_spans;
+    for (uint32_t done = 0;;) {
+        uint32_t next = WP_NONE;
+        for (int role = 0; role < WP_ROLE_ID; role++)
+            if (layout->column[role] >= done && layout->column[role] < next)
+                next = layout->column[role];
+        if (next == WP_NONE)
+            return;
+        if (span->end && span->end != next)
+            span++;
+        *span = (wp_csv_span){ span->end ? span->first : next, next + 1 };
+        done = next + 1;
+    }
+}
+
 static bool has(const wp_csv_layout *layout, int role)
 {
     return layout->column[role] != WP_NONE;
@@ -145,6 +162,7 @@ wp_status wp_csv_layout_open(wp_csv_layout *layout, const char *path, const wp_c
     layout->recased =
         strcmp(kernel, kernel_headers[0]) != 0 && strcmp(kernel, kernel_headers[1]) != 0;
     layout->spelling = find_spelling(layout);
+    find_launch_spans(layout);
     inform_dialect(layout);
     return WP_OK;
 }

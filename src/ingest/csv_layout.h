@@ -36,6 +36,11 @@ typedef enum {
     WP_ROLES
 } wp_csv_role;
 
+/* The columns from `first` up to but not including `end`. */
+typedef struct {
+    uint32_t first, end;
+} wp_csv_span;
+
 /* Must not move while it is open. */
 typedef struct {
     wp_csv_file file;
@@ -43,6 +48,7 @@ typedef struct {
     wp_csv_columns spelling;
     uint32_t column[WP_ROLES]; /* or WP_NONE */
     WP_VEC(uint32_t) counters; /* the columns of a wide table that have no role */
+    wp_csv_span launch_spans[WP_ROLE_ID + 1]; /* the columns of a wp_launch; then zeros */
     bool recased;              /* somebody changed the header's letter case */
 } wp_csv_layout;
 

@@ -1,5 +1,6 @@
 #include "ingest/csv_record.h"
 
+#include <endian.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,10 +17,27 @@ typedef struct {
     bool rounded; /* written like 8.1097E+14 */
 } long_number;
 
+/* Eight digits at once, by joining neighbours into pairs, fours and eights. */
+static bool parse_eight(const char *text, uint32_t *out)
+{
+    const uint64_t each = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = le64toh(word) ^ '0' * each;
+    if ((word | (word + 6 * each)) & 0xf0 * each)
+        return false;
+    word = (10 * word + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (100 * word + (word >> 16)) & 0x0000ffff0000ffff;
+    *out = (uint32_t)(10000 * word + (word >> 32));
+    return true;
+}
+
 static bool parse_digits(const wp_csv_dialect *dialect, wp_csv_field field, long_number *out)
 {
     const char *at = field.at, *end = at + field.length;
     uint64_t whole = 0;
+    for (uint32_t eight; end - at >= 8 && at - field.at < 16 && parse_eight(at, &eight); at += 8)
+        whole = 100000000 * whole + eight;
     for (; at < end && wp_csv_is_digit(*at); at++)
         if (__builtin_mul_overflow(whole, 10, &whole) ||
             __builtin_add_overflow(whole, (uint64_t)(*at - '0'), &whole))
@@ -144,26 +162,23 @@ static wp_status add_launch(wp_csv_record_parser *parser, const uint32_t *column
     return WP_OK;
 }
 
-static wp_status find_launch(wp_csv_record_parser *parser, const uint32_t *column,
+static wp_status find_launch(wp_csv_record_parser *parser, const wp_csv_layout *layout,
                              const wp_csv_cursor *cursor, uint32_t *out, wp_error *err)
 {
     const wp_csv_row *row = &cursor->row;
     if (!WP_RESERVE(parser->text, (size_t)row->bounds[row->count] + 1))
         return wp_fail_memory(err);
     char *text = parser->text.at;
-    for (int role = 0; role < WP_ROLE_ID; role++) {
-        if (column[role] == WP_NONE)
-            continue;
-        wp_csv_field field = wp_csv_field_at(row, column[role]);
-        text = mempcpy(text, field.at, field.length);
-        *text++ = '\n';
+    for (const wp_csv_span *span = layout->launch_spans; span->end; span++) {
+        size_t length = (size_t)(row->bounds[span->end] - row->bounds[span->first]);
+        text = mempcpy(text, row->text + row->bounds[span->first] + 1, length);
     }
     parser->text.n = (size_t)(text - parser->text.at);
     *out = wp_names_find_bytes(&parser->texts, parser->text.at, parser->text.n);
     if (*out != WP_NONE)
         return WP_OK;
     *out = (uint32_t)parser->launches.n;
-    return add_launch(parser, column, cursor, err);
+    return add_launch(parser, layout->column, cursor, err);
 }
 
 wp_status wp_csv_record_parse(wp_csv_record_parser *parser, const wp_csv_layout *layout,
@@ -187,7 +202,7 @@ wp_status wp_csv_record_parse(wp_csv_record_parser *parser, const wp_csv_layout 
     else if (start.present && end.present && (start.whole || end.whole))
         out->duration_ns =
             (double)(int64_t)(end.whole - start.whole) + (end.fraction - start.fraction);
-    return find_launch(parser, column, cursor, &out->launch, err);
+    return find_launch(parser, layout, cursor, &out->launch, err);
 }
 
 wp_status wp_csv_record_share(wp_csv_record_parser *parser, wp_reading *reading, wp_record *record,

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 4 };
+#include "base/vectorised.h"
+
+enum { LANES = 8 };
 
 /* Adding this to a number below 2^51 rounds it to a whole one, which is then in the low bits. */
 static const double rounder = 0x1.8p52;
@@ -16,61 +18,66 @@ static inline uint64_t bits_of(double value)
     return bits;
 }
 
+/* What a strip's form depends on. */
 typedef struct {
-    double lowest[LANES], highest[LANES];
-} extremes;
+    double lowest, highest;
+    bool fractions; /* minus zero counts as one, since a code would lose its sign */
+    bool gaps;
+} survey;
 
 /* A missing value fails both comparisons, and so changes nothing. */
-static inline void include(extremes *e, size_t lane, double value)
+static inline void include(double *lowest, double *highest, double value)
 {
-    e->lowest[lane] = e->lowest[lane] > value ? value : e->lowest[lane];
-    e->highest[lane] = e->highest[lane] < value ? value : e->highest[lane];
+    *lowest = *lowest > value ? value : *lowest;
+    *highest = *highest < value ? value : *highest;
 }
 
-static void find_range(const double *values, size_t count, double *lowest, double *highest)
+WP_VECTORISED static survey look_at(const double *values, size_t count)
 {
-    extremes e = { { INFINITY, INFINITY, INFINITY, INFINITY },
-                   { -INFINITY, -INFINITY, -INFINITY, -INFINITY } };
+    survey found = { .lowest = INFINITY, .highest = -INFINITY };
+    double lowest[LANES], highest[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        lowest[lane] = found.lowest;
+        highest[lane] = found.highest;
+    }
     size_t i = 0;
     for (; i + LANES <= count; i += LANES)
+#pragma GCC unroll 1
         for (size_t lane = 0; lane < LANES; lane++)
-            include(&e, lane, values[i + lane]);
+            include(lowest + lane, highest + lane, values[i + lane]);
     for (; i < count; i++)
-        include(&e, 0, values[i]);
-    *lowest = fmin(fmin(e.lowest[0], e.lowest[1]), fmin(e.lowest[2], e.lowest[3]));
-    *highest = fmax(fmax(e.highest[0], e.highest[1]), fmax(e.highest[2], e.highest[3]));
-}
-
-/* Minus zero counts as a fraction, since a code would lose its sign. */
-static void find_oddities(const double *values, size_t count, bool *fractions, bool *gaps)
-{
+        include(lowest, highest, values[i]);
+    for (size_t lane = 0; lane < LANES; lane++) {
+        found.lowest = lowest[lane] < found.lowest ? lowest[lane] : found.lowest;
+        found.highest = highest[lane] > found.highest ? highest[lane] : found.highest;
+    }
     uint64_t rounded_away = 0, beyond_infinity = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (i = 0; i < count; i++) {
         rounded_away |= bits_of(values[i] + rounder - rounder) ^ bits_of(values[i]);
         beyond_infinity |= bits_of(INFINITY) - bits_of(fabs(values[i]));
     }
-    *fractions = rounded_away != 0;
-    *gaps = beyond_infinity >> 63;
+    found.fractions = rounded_away != 0;
+    found.gaps = beyond_infinity >> 63;
+    return found;
 }
 
 static wp_strip choose_form(const double *values, size_t count)
 {
-    double highest;
-    bool fractions;
-    wp_strip strip = { 0 };
-    find_range(values, count, &strip.base, &highest);
-    find_oddities(values, count, &fractions, &strip.gaps);
+    const survey found = look_at(values, count);
+    const double highest = found.highest;
+    wp_strip strip = { .base = found.lowest, .gaps = found.gaps };
     double span = highest - strip.base;
     if (strip.base > highest)
         strip.base = NAN;
-    else if (fractions || strip.base <= -0x1p51 || highest >= 0x1p51)
+    else if (found.fractions || strip.base <= -0x1p51 || highest >= 0x1p51)
         strip.width = span == 0 && highest != 0 && !strip.gaps ? 0 : 8;
     else if (span > 0 || strip.gaps)
-        strip.width = span < UINT8_MAX ? 1 : span < UINT16_MAX ? 2 : span < UINT32_MAX ? 4 : 8;
+        strip.width = span < UINT8_MAX ? 1 : span < UINT16_MAX ? 2 : span < INT32_MAX ? 4 : 8;
     return strip;
 }
 
-/* Runs `loop(type)` with the type of the strip's codes, if they are narrow. */
+/* Runs `loop(type)` with the type of the strip's codes, if they are narrow. The widest are
+ * signed, which converts faster. */
 #define FOR_NARROW_CODES(strip, loop)                                                              \
     do {                                                                                           \
         if ((strip).width == 1) {                                                                  \
@@ -78,7 +85,7 @@ static wp_strip choose_form(const double *values, size_t count)
         } else if ((strip).width == 2) {                                                           \
             loop(uint16_t)                                                                         \
         } else if ((strip).width == 4) {                                                           \
-            loop(uint32_t)                                                                         \
+            loop(int32_t)                                                                          \
         }                                                                                          \
     } while (0)
 
@@ -89,13 +96,20 @@ static wp_strip choose_form(const double *values, size_t count)
         if (isnan(values[i]))                                                                      \
             ((type *)codes)[i] = (type)UINT32_MAX;
 
-wp_strip wp_strip_pack(const double *restrict values, size_t count, void *restrict codes)
+WP_VECTORISED static void encode(wp_strip strip, const double *restrict values, size_t count,
+                                 void *restrict codes)
 {
-    const wp_strip strip = choose_form(values, count);
     const double shift = rounder - strip.base;
     FOR_NARROW_CODES(strip, ENCODE);
+}
+
+wp_strip wp_strip_pack(const double *values, size_t count, void *codes)
+{
+    const wp_strip strip = choose_form(values, count);
     if (strip.width == 8)
         memcpy(codes, values, count * sizeof *values);
+    else
+        encode(strip, values, count, codes);
     return strip;
 }
 
@@ -106,7 +120,7 @@ wp_strip wp_strip_pack(const double *restrict values, size_t count, void *restri
     for (size_t i = 0; strip.gaps && i < count; i++)                                               \
         out[i] = ((const type *)codes)[AT] == (type)UINT32_MAX ? NAN : out[i];
 
-void wp_strip_unpack(wp_strip strip, const void *restrict codes, size_t count, double *restrict out)
+WP_VECTORISED static void decode(wp_strip strip, const void *restrict codes, size_t count, double *restrict out)
 {
 #define AT i
     FOR_NARROW_CODES(strip, DECODE);
@@ -115,6 +129,11 @@ void wp_strip_unpack(wp_strip strip, const void *restrict codes, size_t count, d
         memcpy(out, codes, count * sizeof *out);
     for (size_t i = 0; strip.width == 0 && i < count; i++)
         out[i] = strip.base;
+}
+
+void wp_strip_unpack(wp_strip strip, const void *codes, size_t count, double *out)
+{
+    decode(strip, codes, count, out);
 }
 
 void wp_strip_pick(wp_strip strip, const void *restrict codes, uint32_t first,

@@ -42,10 +42,10 @@ static void vector_scanners_split_like_the_plain_one(void **state)
 static char *write_field(char *at, uint64_t *seed)
 {
     static const char *const endings[] = { ".0", ".000000", ".25", ".0625e+02", "x", ".", " " };
-    for (uint64_t digits = test_random(seed) % 19; digits; digits--)
+    for (uint64_t digits = test_random(seed) % 40 ? 1 + test_random(seed) % 14 : test_random(seed) % 20; digits; digits--)
         *at++ = (char)('0' + test_random(seed) % 10);
-    uint64_t dice = test_random(seed) % 40;
-    return dice < 20 ? stpcpy(at, endings[dice < WP_COUNT(endings) ? dice : 0]) : at;
+    uint64_t dice = test_random(seed) % 200;
+    return dice < 100 ? stpcpy(at, endings[dice < WP_COUNT(endings) ? dice : 0]) : at;
 }
 
 static void expect_like_strtod(wp_csv_field field, double got)
@@ -81,8 +81,9 @@ static void every_conversion_agrees_with_strtod(void **state)
         uint32_t columns[FIELDS];
         char *at = text;
         for (uint32_t i = 0; i < FIELDS; i++) {
-            at = stpcpy(write_field(at, &seed), ",");
-            columns[i] = i;
+            bool skip = i && test_random(&seed) % 16 == 0;
+            at = stpcpy(write_field(stpcpy(at, skip ? "x," : ""), &seed), ",");
+            columns[i] = i ? columns[i - 1] + 1 + skip : 0;
         }
         *at = '\n';
         wp_csv_dialect dialect = { .scanner = { round % (wp_csv_best_instructions() + 1), ',',
@@ -93,7 +94,7 @@ static void every_conversion_agrees_with_strtod(void **state)
         bool told = wp_csv_scan_counts(&dialect.scanner, &row, columns, FIELDS, values);
         for (size_t i = 0; i < FIELDS; i++) {
             assert_true(told || !isnan(values[i]));
-            numbers += check_field(&dialect, wp_csv_field_at(&row, i), values[i]);
+            numbers += check_field(&dialect, wp_csv_field_at(&row, columns[i]), values[i]);
         }
     }
     assert_true(numbers > (size_t)2 * FIELDS * ROUNDS);

@@ -14,7 +14,7 @@ static double cells[COLUMNS * ROWS], got[ROWS];
 /* Each column needs another width, or sits on the edge of one. */
 static void fill_cells(void)
 {
-    static const double spans[COLUMNS] = { 0, 1, 254, 255, 65534, 65535, 4294967295, 0x1p53, 7, 7 };
+    static const double spans[COLUMNS] = { 0, 1, 254, 255, 65534, 65535, 2147483646, 0x1p53, 7, 7 };
     uint64_t seed = 5;
     for (size_t c = 0; c < COLUMNS; c++) {
         for (size_t row = 0; row < ROWS; row++) {
