@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -116,6 +117,20 @@ wp_status wp_folder_list(wp_arena *arena, const char *path, const char ***names,
         status = wp_fail_memory(err);
     free(found.at);
     return status;
+}
+
+wp_status wp_file_copy(const char *from, const char *to, wp_error *err)
+{
+    int fd = open(from, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return wp_fail_errno(err, "%s: cannot read", from);
+    wp_out out;
+    wp_status status = wp_out_open_file(&out, to, err);
+    for (ssize_t sent = 1; status == WP_OK && sent;)
+        if ((sent = sendfile(out.fd, fd, NULL, 1 << 30)) < 0 && errno != EINTR)
+            status = wp_fail_errno(err, "%s: cannot copy to %s", from, to);
+    close(fd);
+    return wp_out_close(&out, status, err);
 }
 
 wp_status wp_folder_make(const char *path, wp_error *err)

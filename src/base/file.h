@@ -21,6 +21,9 @@ bool wp_path_is_folder(const char *path);
 wp_status wp_file_read(wp_arena *arena, const char *path, size_t limit_bytes, char **text,
                        size_t *length, wp_error *err);
 
+/* The copy appears only when it is complete. */
+wp_status wp_file_copy(const char *from, const char *to, wp_error *err);
+
 /* The names in a folder, but for "." and "..", in the order of wp_text_compare_natural. */
 wp_status wp_folder_list(wp_arena *arena, const char *path, const char ***names, size_t *count,
                          wp_error *err);

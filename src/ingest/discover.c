@@ -1,12 +1,14 @@
 #include "ingest/discover.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "ingest/folder.h"
+#include "ingest/mark.h"
 #include "ingest/relate.h"
 #include "ingest/route.h"
 #include "ingest/sysinfo.h"
@@ -16,14 +18,14 @@ enum { DEEPEST = 6, MOST_FOLDERS = 200000, MOST_LISTED = 20 };
 typedef struct {
     const wp_discovery *discovery;
     const char *root;
-    wp_parts leaves;         /* the folders that have dispatches */
+    wp_job_parts leaves;         /* the folders that have dispatches */
     WP_VEC(wp_route) routes; /* one for each */
     size_t folders_seen;
     const char *failed; /* the first folder whose passes are all empty */
     wp_error *err;
 } search;
 
-static wp_status add_leaf(search *s, wp_part *found, const char *relative)
+static wp_status add_leaf(search *s, wp_job_part *found, const char *relative)
 {
     wp_route route;
     WP_TRY(wp_route_parse(s->discovery->arena, relative, found, &route, s->err));
@@ -31,22 +33,35 @@ static wp_status add_leaf(search *s, wp_part *found, const char *relative)
         WP_TRY(wp_sysinfo_read(found->sysinfo, &found->system, &found->notices, s->err));
     if (!WP_PUSH(s->routes, route) || !WP_PUSH(s->leaves, *found))
         return wp_fail_memory(s->err);
-    *found = (wp_part){ 0 };
+    *found = (wp_job_part){ 0 };
     return WP_OK;
 }
 
-static wp_status note_failed(search *s, const wp_part *found)
+static wp_status note_failed(search *s, const wp_job_part *found)
 {
     s->failed = s->failed ? s->failed : found->folder;
     return wp_notices_add(s->discovery->notices, s->err, "pass-empty",
                           "%s holds no dispatches, and is left out", found->folder);
 }
 
-static wp_status walk(search *s, const char *folder, const char *relative, const wp_part *above,
+static wp_status note_unfinished(const search *s, const char *folder)
+{
+    const char *flag = wp_path_join(s->discovery->arena, folder, ".waveprof");
+    if (!flag)
+        return wp_fail_memory(s->err);
+    if (access(flag, F_OK) != 0 || wp_notices_has(s->discovery->notices, "unfinished-profile"))
+        return WP_OK;
+    return wp_notices_add(s->discovery->notices, s->err, "unfinished-profile",
+                          "the profile in %s is unfinished, so passes may be missing; `waveprof "
+                          "profile --resume` completes it",
+                          folder);
+}
+
+static wp_status walk(search *s, const char *folder, const char *relative, const wp_job_part *above,
                       unsigned depth);
 
 static wp_status walk_below(search *s, const char *folder, const char *relative,
-                            const wp_part *above, unsigned depth)
+                            const wp_job_part *above, unsigned depth)
 {
     wp_arena *arena = s->discovery->arena;
     const char **names;
@@ -64,7 +79,7 @@ static wp_status walk_below(search *s, const char *folder, const char *relative,
 }
 
 /* `above` is the nearest folder on the way with a sysinfo.csv, or NULL. */
-static wp_status walk(search *s, const char *folder, const char *relative, const wp_part *above,
+static wp_status walk(search *s, const char *folder, const char *relative, const wp_job_part *above,
                       unsigned depth)
 {
     WP_TRY(wp_context_check(s->discovery->context, s->err));
@@ -73,11 +88,14 @@ static wp_status walk(search *s, const char *folder, const char *relative, const
                        "%s has more than %d folders below it; name one nearer to the profile",
                        s->root, MOST_FOLDERS);
     wp_folder_reader reader = { s->discovery->arena, s->discovery->options->from_passes };
-    wp_part found;
+    wp_job_part found;
     wp_status status = wp_folder_read(&reader, folder, NULL, &found, s->err);
+    if (status == WP_OK && !s->discovery->options->in_place)
+        status = note_unfinished(s, folder);
     if (status == WP_OK && found.files.n) {
         if (!found.sysinfo && above) {
             found.sysinfo = above->sysinfo;
+            found.is_profiled = above->is_profiled;
             found.folder = found.is_workload ? found.folder : above->folder;
         }
         status = add_leaf(s, &found, relative);
@@ -95,7 +113,7 @@ static wp_status walk(search *s, const char *folder, const char *relative, const
 
 static wp_status add_file(search *s, const char *path)
 {
-    wp_part found = { .node = "", .rank = WP_NONE };
+    wp_job_part found = { .node = "", .rank = WP_NONE };
     wp_status status = wp_folder_add_file(s->discovery->arena, path, &found, s->err);
     if (status == WP_OK)
         status = add_leaf(s, &found, "");
@@ -109,7 +127,7 @@ static wp_status add_by_prefix(search *s, const char *path)
     int error = errno;
     wp_folder_reader reader = { s->discovery->arena, false };
     const char *folder = wp_path_parent(reader.arena, path);
-    wp_part found = { 0 };
+    wp_job_part found = { 0 };
     wp_status status = folder ? WP_OK : wp_fail_memory(s->err);
     if (folder && error == ENOENT && *wp_path_name(path) && wp_path_is_folder(folder))
         status = wp_folder_read(&reader, folder, wp_path_name(path), &found, s->err);
@@ -208,7 +226,7 @@ static bool any_workload(const search *s)
     return false;
 }
 
-static wp_status absorb_leaf(wp_part *to, wp_part *from, wp_error *err)
+static wp_status absorb_leaf(wp_job_part *to, wp_job_part *from, wp_error *err)
 {
     for (size_t i = 0; i < from->files.n; i++)
         if (!WP_PUSH(to->files, from->files.at[i]))
@@ -249,19 +267,21 @@ static wp_status merge_leaves(search *s, bool by_pass)
     return status;
 }
 
-static wp_status name_passes(const search *s, wp_part *leaf, const wp_route *route, bool given)
+static wp_status name_passes(const search *s, wp_job_part *leaf, const wp_route *route, bool given)
 {
     const wp_discovery *d = s->discovery;
     if (leaf->is_workload && !given)
         return WP_OK;
-    wp_relater relater = { d->context, d->arch, d->arena, given };
+    wp_relater relater = { d->context, d->arch, d->arena, given, *route->pass };
     for (size_t i = 0; *route->pass && i < leaf->files.n; i++)
         leaf->files.at[i].pass = route->pass;
+    if (leaf->is_profiled && *route->pass)
+        return WP_OK;
     return wp_relate(&relater, s->root, &leaf->files, &leaf->notices, s->err);
 }
 
 /* Makes a part for each rank that the leaf's files are named after. */
-static wp_status split_ranks(wp_part *leaf, wp_parts *out, wp_error *err)
+static wp_status split_ranks(wp_job_part *leaf, wp_job_parts *out, wp_error *err)
 {
     size_t first = out->n;
     for (size_t i = 0; i < leaf->files.n; i++) {
@@ -269,7 +289,7 @@ static wp_status split_ranks(wp_part *leaf, wp_parts *out, wp_error *err)
         while (p < out->n && out->at[p].rank != leaf->files.at[i].rank)
             p++;
         if (p == out->n) {
-            wp_part part = { .folder = leaf->folder, .node = leaf->node, .sysinfo = leaf->sysinfo,
+            wp_job_part part = { .folder = leaf->folder, .node = leaf->node, .sysinfo = leaf->sysinfo,
                              .rank = leaf->files.at[i].rank };
             if (!WP_PUSH(*out, part))
                 return wp_fail_memory(err);
@@ -282,7 +302,26 @@ static wp_status split_ranks(wp_part *leaf, wp_parts *out, wp_error *err)
     return WP_OK;
 }
 
-static wp_status hand_over(wp_part *leaf, const wp_route *route, wp_parts *out, wp_error *err)
+/* Without a plan to check them against, a gap in the numbers is what shows that a pass is missing. */
+static wp_status note_gap(wp_job_part *leaf, wp_error *err)
+{
+    if (leaf->is_ours || leaf->has_plan || leaf->is_profiled ||
+        wp_notices_has(&leaf->notices, "pass-empty"))
+        return WP_OK;
+    for (size_t i = 1; i < leaf->files.n && strcmp(leaf->files.at[0].pass, WP_JOINED_PASS) != 0; i++) {
+        const char *before = leaf->files.at[i - 1].pass, *after = leaf->files.at[i].pass;
+        uint64_t a, b;
+        if (wp_pass_number(before, &a) && wp_pass_number(after, &b) && b > a + 1)
+            WP_TRY(wp_notices_add(&leaf->notices, err, "pass-missing",
+                                  "there is no pass %.*s%" PRIu64 " between %s and %s; metrics "
+                                  "that need its counters have no value",
+                                  (int)(strrchr(before, '_') + 1 - before), before, a + 1, before,
+                                  after));
+    }
+    return WP_OK;
+}
+
+static wp_status hand_over(wp_job_part *leaf, const wp_route *route, wp_job_parts *out, wp_error *err)
 {
     leaf->node = route->node;
     leaf->rank = route->rank;
@@ -293,7 +332,7 @@ static wp_status hand_over(wp_part *leaf, const wp_route *route, wp_parts *out, 
         return split_ranks(leaf, out, err);
     if (!WP_PUSH(*out, *leaf))
         return wp_fail_memory(err);
-    *leaf = (wp_part){ 0 };
+    *leaf = (wp_job_part){ 0 };
     return WP_OK;
 }
 
@@ -315,7 +354,7 @@ static wp_status settle_routes(search *s)
     return WP_OK;
 }
 
-static wp_status find_parts(search *s, wp_parts *out)
+static wp_status find_parts(search *s, wp_job_parts *out)
 {
     const wp_strings *more = &s->discovery->options->more_inputs;
     WP_TRY(add_input(s, s->root));
@@ -328,12 +367,15 @@ static wp_status find_parts(search *s, wp_parts *out)
             WP_TRY(name_passes(s, &s->leaves.at[i], &s->routes.at[i], more->n > 0));
     WP_TRY(merge_leaves(s, false));
     for (size_t i = 0; i < s->leaves.n; i++)
+        if (!more->n)
+            WP_TRY(note_gap(&s->leaves.at[i], s->err));
+    for (size_t i = 0; i < s->leaves.n; i++)
         if (s->leaves.at[i].files.n)
             WP_TRY(hand_over(&s->leaves.at[i], &s->routes.at[i], out, s->err));
     return WP_OK;
 }
 
-wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_parts *out, wp_error *err)
+wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_job_parts *out, wp_error *err)
 {
     search s = { .discovery = discovery, .root = path, .err = err };
     wp_status status = find_parts(&s, out);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Gives at least one part, each with files and with its sysinfo.csv read. `out` needs freeing even
  * on failure. */
-wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_parts *out,
+wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_job_parts *out,
                       wp_error *err);
 
 #endif

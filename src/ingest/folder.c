@@ -5,14 +5,14 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "format/csv.h"
+#include "ingest/mark.h"
 
 typedef struct {
     wp_arena *arena;
     const char *folder;
     const char **names;
     size_t count;
-    wp_part *out;
+    wp_job_part *out;
     wp_error *err;
 } listing;
 
@@ -148,12 +148,15 @@ static wp_status list_passes(const listing *l)
     for (size_t i = 0; i < l->count; i++) {
         const char *pass;
         WP_TRY(pass_of_file(l->arena, l->names[i], stem_length(l->names[i]), &pass, l->err));
-        if (!pass || find_pass(files, pass))
+        /* Beside pmc_perf_SQ_LEVEL_WAVES.csv, SQ_LEVEL_WAVES.csv is only an extract. */
+        wp_input_file file, *earlier = pass ? find_pass(files, pass) : NULL;
+        if (!pass || (earlier && !wp_text_starts(l->names[i], "pmc_perf_SQ")))
             continue;
-        wp_input_file file;
         WP_TRY(recognise(l, l->names[i], &file));
         file.pass = pass;
-        if (!WP_PUSH(*files, file))
+        if (earlier)
+            *earlier = file;
+        else if (!WP_PUSH(*files, file))
             return wp_fail_memory(l->err);
         /* Users of rocprof give their own files these two kinds of name as well. */
         l->out->is_workload |= l->out->sysinfo || (strcmp(pass, "timestamps") != 0 &&
@@ -173,7 +176,8 @@ static wp_status check_plan(const listing *l)
     const char *folder, **names;
     size_t count;
     WP_TRY(path_of(l, "perfmon", &folder));
-    if (!wp_path_is_folder(folder) || (joined && joined->kind == WP_FILE_LONG_CSV) ||
+    l->out->has_plan = wp_path_is_folder(folder);
+    if (!l->out->has_plan || (joined && joined->kind == WP_FILE_LONG_CSV) ||
         find_pass(&l->out->files, "results_0"))
         return WP_OK;
     WP_TRY(wp_folder_list(l->arena, folder, &names, &count, l->err));
@@ -217,51 +221,6 @@ static void prefer_passes(wp_input_files *files, bool from_passes)
         (from_passes ||
          (files->at[0].kind == WP_FILE_LONG_CSV && files->at[1].kind == WP_FILE_LONG_CSV)))
         memmove(files->at, files->at + 1, --files->n * sizeof *files->at);
-}
-
-/* Puts the passes that the mark lists into `listed`, unless a file has changed since. */
-static wp_status read_mark_rows(const listing *l, wp_csv *csv, wp_input_files *listed)
-{
-    uint32_t name = wp_csv_column(csv, "file");
-    for (size_t i = 0; name != WP_NONE; i++) {
-        const wp_csv_record *row;
-        double version, bytes;
-        WP_TRY(wp_csv_next(csv, &row, l->err));
-        if (!row)
-            break;
-        WP_TRY(wp_csv_number(csv, wp_csv_column(csv, "version"), &version, l->err));
-        WP_TRY(wp_csv_number(csv, wp_csv_column(csv, "bytes"), &bytes, l->err));
-        const char *pass, *file_name = row->fields[name];
-        WP_TRY(pass_of_file(l->arena, file_name, stem_length(file_name), &pass, l->err));
-        const wp_input_file *file = pass ? find_pass(&l->out->files, pass) : NULL;
-        if (version != WP_MARK_VERSION || !file || (double)file->bytes != bytes) {
-            listed->n = 0;
-            break;
-        }
-        if (i > 0 && !WP_PUSH(*listed, *file))
-            return wp_fail_memory(l->err);
-    }
-    return WP_OK;
-}
-
-/* Our pmc_perf.csv is for other programs: it has lost which counters were measured together. */
-static wp_status follow_mark(const listing *l)
-{
-    static const char *const header_names[] = { "version", NULL };
-    const char *path;
-    WP_TRY(path_of(l, WP_MARK_FILE, &path));
-    if (!wp_path_is_file(path))
-        return WP_OK;
-    wp_csv *csv;
-    WP_TRY(wp_csv_open(path, header_names, &l->out->notices, &csv, l->err));
-    wp_input_files listed = { 0 };
-    wp_status status = read_mark_rows(l, csv, &listed);
-    wp_csv_free(csv);
-    l->out->is_ours = status == WP_OK && listed.n;
-    free(l->out->is_ours ? l->out->files.at : listed.at);
-    if (l->out->is_ours)
-        l->out->files = listed;
-    return status;
 }
 
 /* The file named PREFIX_agent_info.csv or the like, plain or gzipped; else NULL. */
@@ -347,9 +306,9 @@ static wp_status open_listing(listing *l)
 }
 
 wp_status wp_folder_read(const wp_folder_reader *reader, const char *folder, const char *prefix,
-                         wp_part *out, wp_error *err)
+                         wp_job_part *out, wp_error *err)
 {
-    *out = (wp_part){ .node = "", .rank = WP_NONE };
+    *out = (wp_job_part){ .node = "", .rank = WP_NONE };
     listing l = { .arena = reader->arena, .folder = folder, .out = out, .err = err };
     WP_TRY(open_listing(&l));
     if (prefix)
@@ -358,21 +317,23 @@ wp_status wp_folder_read(const wp_folder_reader *reader, const char *folder, con
     /* `profile` keeps the profiler's own files in passes/, and writes the others from them. */
     const char *kept;
     WP_TRY(path_of(&l, "passes", &kept));
-    if (out->sysinfo && wp_path_is_folder(kept) &&
-        (reader->from_passes || !find_name(&l, WP_JOINED_PASS)))
+    out->is_profiled = out->sysinfo && wp_path_is_folder(kept);
+    if (out->is_profiled && (reader->from_passes || !find_name(&l, WP_JOINED_PASS)))
         return WP_OK;
 
+    WP_TRY(wp_mark_follow(l.arena, reader->from_passes, out, err));
+    out->is_workload = out->is_ours;
+    if (out->is_ours)
+        return drop_empty_passes(&l);
     WP_TRY(list_passes(&l));
     if (!out->is_workload)
         return read_raw(&l, "");
-    WP_TRY(follow_mark(&l));
-    if (!out->is_ours)
-        prefer_passes(&out->files, reader->from_passes);
+    prefer_passes(&out->files, reader->from_passes);
     WP_TRY(check_plan(&l));
     return drop_empty_passes(&l);
 }
 
-wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_part *part, wp_error *err)
+wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_job_part *part, wp_error *err)
 {
     wp_input_file file;
     WP_TRY(wp_input_file_recognise(path, &file, err));

@@ -4,11 +4,6 @@
 
 #include "ingest/part.h"
 
-/* The file that marks what wp_workload_write made. Each row has the format's version, a file and
- * its size: pmc_perf.csv, then the passes in order. At the top of a job the one row names none. */
-#define WP_MARK_FILE "waveprof_workload.csv"
-enum { WP_MARK_VERSION = 1 };
-
 typedef struct {
     wp_arena *arena; /* for paths and names */
     bool from_passes; /* pass over a joined file if its passes are there */
@@ -19,10 +14,10 @@ typedef struct {
  * With a `prefix`, only raw files whose names start with it count. Passes that are empty or absent
  * get notices, so a profile that failed has notices and no files. */
 wp_status wp_folder_read(const wp_folder_reader *reader, const char *folder, const char *prefix,
-                         wp_part *out, wp_error *err);
+                         wp_job_part *out, wp_error *err);
 
 /* Adds a file that the user named to `part`, with the facts and the trace that lie beside it. */
-wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_part *part, wp_error *err);
+wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_job_part *part, wp_error *err);
 
 /* The length of what a raw file's name has in common with the other files of its execution. */
 size_t wp_execution_name_length(const char *file_name);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ingest/mismatch.h"
+#include "ingest/repeats.h"
 
 static bool is_better_reference(const wp_sequence *a, const wp_sequence *b)
 {
@@ -104,11 +105,9 @@ static wp_status match_sequence(wp_join *join, const wp_pairing_rules *rules, si
     return wp_context_check(join->set.context, err);
 }
 
-static wp_status match_all(wp_join *join, const wp_source_options *options, wp_error *err)
+static wp_status match_all(wp_join *join, const wp_pairing_rules *rules, wp_error *err)
 {
     const wp_pass_set *set = &join->set;
-    wp_pairing_rules rules = { set->origins.at, set->origins.n, options->join_type,
-                               options->gpu_matching };
     join->count = wp_join_reference(join)->count;
     join->matches = wp_calloc(set->sequences.n, sizeof *join->matches);
     join->order = wp_sequence_order(wp_join_reference(join), set->origins.at, true);
@@ -120,10 +119,10 @@ static wp_status match_all(wp_join *join, const wp_source_options *options, wp_e
         status = wp_fail_memory(err);
     /* The reference goes first, so that the starts are on one clock. */
     if (status == WP_OK)
-        status = match_sequence(join, &rules, join->reference, timed, err);
+        status = match_sequence(join, rules, join->reference, timed, err);
     for (size_t s = 0; status == WP_OK && s < set->sequences.n; s++)
         if (s != join->reference)
-            status = match_sequence(join, &rules, s, timed, err);
+            status = match_sequence(join, rules, s, timed, err);
     for (size_t i = 0; status == WP_OK && i < join->count; i++)
         join->durations_ns[i] = timed[i] ? join->durations_ns[i] / timed[i] : NAN;
     free(timed);
@@ -131,7 +130,7 @@ static wp_status match_all(wp_join *join, const wp_source_options *options, wp_e
 }
 
 wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *options,
-                       const wp_part *part, wp_join *out, wp_error *err)
+                       const wp_job_part *part, wp_join *out, wp_error *err)
 {
     *out = (wp_join){ 0 };
     WP_TRY(wp_pass_set_read(request, part, &out->set, err));
@@ -139,8 +138,32 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
     if (!out->set.passes.n)
         return WP_OK;
     out->reference = choose_reference(&out->set);
-    WP_TRY(match_all(out, options, err));
-    return wp_join_note_faults(out, err);
+    wp_pairing_rules rules = { out->set.origins.at, out->set.origins.n, options->join_type,
+                               options->gpu_matching };
+    if (part->is_ours && !options->from_passes) {
+        rules.join_type = part->joined_by_kernel ? WP_JOIN_KERNEL : rules.join_type;
+        rules.gpu_matching = part->joined_by_gpu_id ? WP_MATCH_GPUS_BY_ID : rules.gpu_matching;
+    }
+    WP_TRY(match_all(out, &rules, err));
+    WP_TRY(wp_join_note_faults(out, err));
+    return wp_join_compare_repeats(out, err);
+}
+
+wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first, size_t count,
+                       double *out, wp_error *err)
+{
+    const wp_table *table = join->set.passes.at[pass].table;
+    const uint32_t *rows = join->matches[join->set.passes.at[pass].sequence].rows;
+    return rows ? wp_table_gather(table, column, rows + first, count, out, err)
+                : wp_table_read(table, column, first, count, out, err);
+}
+
+bool wp_join_is_uneven(const wp_join *join, size_t sequence)
+{
+    /* A pass for times alone ignores the filter that the counters were collected with. */
+    const wp_pairing *pairing = &join->matches[sequence].pairing;
+    return pairing->uneven.n &&
+           (join->set.sequences.at[sequence].has_counters || pairing->paired < join->count);
 }
 
 void wp_join_free(wp_join *join)
@@ -150,6 +173,7 @@ void wp_join_free(wp_join *join)
         free(join->matches[s].rows);
     }
     free(join->matches);
+    free(join->repeats.at);
     free(join->order);
     free(join->durations_ns);
     free(join->starts_ns);

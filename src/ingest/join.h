@@ -17,6 +17,13 @@ typedef struct {
     size_t averaged; /* rows that went into such means */
 } wp_match;
 
+/* A counter in two passes, over the dispatches that both have. The first is the one that is used. */
+typedef struct {
+    const char *counter, *first_pass, *other_pass;
+    double first, other;       /* the totals */
+    double difference_percent; /* the sum of each dispatch's difference, of the larger total */
+} wp_repeated_counter;
+
 /* A zeroed join is empty. */
 typedef struct {
     wp_pass_set set;   /* its notices are the join's too */
@@ -27,19 +34,28 @@ typedef struct {
     uint32_t *order; /* its row in the reference */
     double *durations_ns;
     uint64_t *starts_ns;
+
+    WP_VEC(wp_repeated_counter) repeats;
 } wp_join;
 
 /* `out` needs freeing even on failure. */
 wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *options,
-                       const wp_part *part, wp_join *out, wp_error *err);
+                       const wp_job_part *part, wp_join *out, wp_error *err);
 void wp_join_free(wp_join *join);
+
+/* out[i] = the value in a column of a pass for dispatch first + i; missing if it has none. */
+wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first, size_t count,
+                       double *out, wp_error *err);
+
+/* Whether a sequence launched more or less than it should have. */
+bool wp_join_is_uneven(const wp_join *join, size_t sequence);
 
 static inline const wp_sequence *wp_join_reference(const wp_join *join)
 {
     return &join->set.sequences.at[join->reference];
 }
 
-static inline const wp_origin *wp_join_origin(const wp_join *join, size_t dispatch)
+static inline const wp_launch_origin *wp_join_origin(const wp_join *join, size_t dispatch)
 {
     return &join->set.origins.at[wp_join_reference(join)->origins[join->order[dispatch]]];
 }

@@ -26,13 +26,12 @@ typedef struct {
     size_t expected, found, paired;
 } wp_kernel_mismatch;
 
-/* A counter that several passes recorded: the pair of totals, over the same dispatches, that
- * differ most. The first is the one in the joined table. */
+/* The shortest and the longest pass of one dispatch. */
 typedef struct {
-    const char *counter, *first_pass, *other_pass;
-    double first, other;
-    double difference_percent; /* of the larger */
-} wp_repeated_counter;
+    const char *part;
+    uint64_t id;
+    double least_ns, most_ns;
+} wp_time_spread;
 
 enum { WP_MOST_MISMATCHES = 10000 };
 
@@ -42,7 +41,10 @@ typedef struct {
     WP_VEC(wp_pass_outcome) passes;
     WP_VEC(wp_kernel_mismatch) mismatches; /* the first WP_MOST_MISMATCHES */
     size_t mismatch_count;
-    WP_VEC(wp_repeated_counter) repeats; /* by falling difference */
+    WP_VEC(wp_repeated_counter) repeats; /* each counter's worst, by falling difference */
+    double total_ns, spread_ns; /* over the dispatches: their durations, and the ranges of those */
+    wp_time_spread widest;
+    bool synthetic;
     wp_notices notices;
     bool clean; /* no pass, row or line was missing, left over or launched in another way */
 
@@ -50,11 +52,15 @@ typedef struct {
     wp_arena arena;
 } wp_join_report;
 
-wp_status wp_join_report_add(wp_join_report *report, const wp_part *part, const wp_join *join,
+/* `label` names the rank or node, or is "". */
+wp_status wp_join_report_add(wp_join_report *report, const char *label, const wp_join *join,
                              wp_error *err);
 
+/* The first notice that keeps a report from being `clean`, or NULL. */
+const wp_notice *wp_join_first_fault(const wp_notices *notices);
+
 /* After the last part, once `notices` is filled in. */
-wp_status wp_join_report_finish(wp_join_report *report, wp_error *err);
+void wp_join_report_finish(wp_join_report *report);
 void wp_join_report_free(wp_join_report *report);
 
 #endif

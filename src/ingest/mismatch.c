@@ -18,7 +18,7 @@ static void say_passes(wp_out *out, const wp_pass_set *set, size_t sequence, siz
         wp_out_printf(out, " and %zu more", count - most);
 }
 
-static void say_kernel(wp_out *out, const wp_pass_set *set, const wp_origin *origin)
+static void say_kernel(wp_out *out, const wp_pass_set *set, const wp_launch_origin *origin)
 {
     const char *name = wp_names_text(&set->kernels, origin->kernel);
     size_t length = 0;
@@ -30,7 +30,7 @@ static void say_kernel(wp_out *out, const wp_pass_set *set, const wp_origin *ori
 
 static void say_key(wp_out *out, const wp_join *join, const wp_uneven_key *key)
 {
-    const wp_origin *origin = &join->set.origins.at[key->origin];
+    const wp_launch_origin *origin = &join->set.origins.at[key->origin];
     wp_out_printf(out, "%zu instead of %zu of ", key->found, key->expected);
     say_kernel(out, &join->set, origin);
     if (!isnan(origin->launch[WP_GRID_SIZE]))
@@ -68,7 +68,7 @@ static void say_differing(wp_out *out, const wp_join *join, size_t s)
 {
     const wp_pairing *pairing = &join->matches[s].pairing;
     const wp_sequence *reference = wp_join_reference(join);
-    const wp_origin *origin = &join->set.origins.at[reference->origins[pairing->differing_row]];
+    const wp_launch_origin *origin = &join->set.origins.at[reference->origins[pairing->differing_row]];
     uint64_t id = reference->ids[pairing->differing_row];
     say_passes(out, &join->set, s, MOST_PASSES);
     wp_out_printf(out, " launched %zu %s in another way than ", pairing->differing,
@@ -122,11 +122,9 @@ wp_status wp_join_note_faults(wp_join *join, wp_error *err)
 {
     for (size_t s = 0; s < join->set.sequences.n; s++) {
         const wp_pairing *pairing = &join->matches[s].pairing;
-        /* A pass for times alone ignores the filter that the counters were collected with. */
-        bool covers = !join->set.sequences.at[s].has_counters && pairing->paired == join->count;
         if (pairing->processes_differ)
             WP_TRY(note(join, "processes-differ", say_processes, s, err));
-        if (pairing->uneven.n && !covers)
+        if (wp_join_is_uneven(join, s))
             WP_TRY(note(join, "dispatches-unmatched", say_uneven, s, err));
         if (pairing->differing)
             WP_TRY(note(join, "launches-differ", say_differing, s, err));

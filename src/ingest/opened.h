@@ -5,21 +5,21 @@
 #include "ingest/join.h"
 
 /* The parts that ran on one kind of device. */
-typedef WP_VEC(const wp_part *) wp_part_list;
+typedef WP_VEC(const wp_job_part *) wp_part_list;
 
 struct wp_source {
     wp_context *context;
     wp_catalog *catalog;
     const char *path;
     wp_source_options options;
-    wp_parts parts;
+    wp_job_parts parts;
     WP_VEC(wp_part_list) runs;
     wp_notices notices; /* about the input as a whole */
     wp_arena arena;
 };
 
 /* It may take from the join, which is freed afterwards. */
-typedef wp_status wp_join_visitor(void *argument, const wp_part *part, wp_join *join, wp_error *err);
+typedef wp_status wp_join_visitor(void *argument, const wp_job_part *part, wp_join *join, wp_error *err);
 
 /* Joins the parts of a run, a few at a time, and shows them to `visit` in order. */
 wp_status wp_source_join(wp_source *source, size_t run, const wp_names *counters,

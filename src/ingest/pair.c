@@ -33,7 +33,7 @@ typedef struct {
     size_t n;
 } row_list;
 
-static const wp_origin *origin_of(const pairer *p, const side *s, uint32_t row)
+static const wp_launch_origin *origin_of(const pairer *p, const side *s, uint32_t row)
 {
     return &p->rules->origins[s->sequence->origins[row]];
 }
@@ -48,7 +48,7 @@ static bool survey_side(const pairer *p, side *s)
     for (size_t row = 0; row < s->sequence->count; row++)
         s->uses[s->sequence->origins[row]] = true;
     for (size_t i = 0; i < count; i++) {
-        const wp_origin *origin = &p->rules->origins[i];
+        const wp_launch_origin *origin = &p->rules->origins[i];
         s->has_process |= s->uses[i] && origin->process != WP_NONE;
         s->has_gpu |= s->uses[i] && origin->gpu != WP_UNRECORDED;
         s->has_grid |= s->uses[i] && !isnan(origin->launch[WP_GRID_SIZE]);
@@ -56,7 +56,7 @@ static bool survey_side(const pairer *p, side *s)
     return true;
 }
 
-static place place_of(const pairer *p, const wp_origin *origin)
+static place place_of(const pairer *p, const wp_launch_origin *origin)
 {
     return (place){ p->by_process ? origin->process : 0, p->by_gpu ? origin->gpu : 0 };
 }
@@ -123,7 +123,7 @@ static bool assign_keys(pairer *p, side *s)
     for (size_t i = 0; i < p->rules->origin_count; i++) {
         if (!s->uses[i])
             continue;
-        const wp_origin *origin = &p->rules->origins[i];
+        const wp_launch_origin *origin = &p->rules->origins[i];
         place where = place_of(p, origin);
         struct {
             uint64_t process, gpu, kernel;

@@ -43,7 +43,7 @@ typedef struct {
 } wp_pairing;
 
 typedef struct {
-    const wp_origin *origins;
+    const wp_launch_origin *origins;
     size_t origin_count;
     wp_join_type join_type;
     wp_gpu_matching gpu_matching;

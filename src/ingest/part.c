@@ -2,30 +2,31 @@
 
 #include <string.h>
 
+#include "base/number.h"
 #include "base/text.h"
 
-void wp_part_free(wp_part *part)
+void wp_part_free(wp_job_part *part)
 {
     free(part->files.at);
     wp_system_free(&part->system);
     wp_notices_free(&part->notices);
-    *part = (wp_part){ 0 };
+    *part = (wp_job_part){ 0 };
 }
 
-void wp_parts_free(wp_parts *parts)
+void wp_parts_free(wp_job_parts *parts)
 {
     for (size_t i = 0; i < parts->n; i++)
         wp_part_free(&parts->at[i]);
     free(parts->at);
-    *parts = (wp_parts){ 0 };
+    *parts = (wp_job_parts){ 0 };
 }
 
-const char *wp_part_node(const wp_part *part)
+const char *wp_part_node(const wp_job_part *part)
 {
     return *part->node ? part->node : wp_system_text(&part->system, "hostname");
 }
 
-uint64_t wp_part_bytes(const wp_part *part)
+uint64_t wp_part_bytes(const wp_job_part *part)
 {
     uint64_t bytes = 0;
     for (size_t i = 0; i < part->files.n; i++)
@@ -39,7 +40,18 @@ bool wp_is_level_name(const char *pass)
            !pass[strspn(pass, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")];
 }
 
-const char *wp_part_label(const wp_part *part, wp_arena *arena)
+bool wp_pass_number(const char *pass, uint64_t *out)
+{
+    static const char *const starts[] = { "pmc_perf_", "pmc_", "pass_" };
+    for (size_t i = 0; i < WP_COUNT(starts); i++) {
+        size_t length = strlen(starts[i]);
+        if (wp_text_starts(pass, starts[i]) && strlen(pass) > length)
+            return wp_number_parse_u64(pass + length, strlen(pass) - length, out);
+    }
+    return false;
+}
+
+const char *wp_part_label(const wp_job_part *part, wp_arena *arena)
 {
     if (part->rank == WP_NONE)
         return part->node;

@@ -14,12 +14,15 @@ typedef struct {
     wp_input_files files;
     bool is_workload; /* rather than raw profiler output */
     bool is_ours;     /* the files are as wp_workload_write left them */
+    bool joined_by_kernel, joined_by_gpu_id; /* and how it paired them */
+    bool has_plan;    /* perfmon/ */
+    bool is_profiled; /* `profile` left the profiler's files in passes/ */
 
     wp_system system;
     wp_notices notices;
-} wp_part;
+} wp_job_part;
 
-typedef WP_VEC(wp_part) wp_parts;
+typedef WP_VEC(wp_job_part) wp_job_parts;
 
 /* The name of the pass in a recorded pmc_perf.csv. */
 #define WP_JOINED_PASS "pmc_perf"
@@ -27,17 +30,20 @@ typedef WP_VEC(wp_part) wp_parts;
 /* A column of sysinfo.csv: 1 if the counters were rotated over launches or spread over GPUs. */
 #define WP_ESTIMATED_FACT "estimated"
 
-void wp_part_free(wp_part *part);
-void wp_parts_free(wp_parts *parts);
+void wp_part_free(wp_job_part *part);
+void wp_parts_free(wp_job_parts *parts);
 
 /* The node's folder, or else the recorded host; perhaps "". */
-const char *wp_part_node(const wp_part *part);
-uint64_t wp_part_bytes(const wp_part *part);
+const char *wp_part_node(const wp_job_part *part);
+uint64_t wp_part_bytes(const wp_job_part *part);
 
 /* Whether a pass is named after the level counter that it accumulates, like SQ_LEVEL_WAVES. */
 bool wp_is_level_name(const char *pass);
 
+/* The number in "pmc_perf_3", "pmc_3" or "pass_3". For other names `*out` stays as it is. */
+bool wp_pass_number(const char *pass, uint64_t *out);
+
 /* "node1/rank_3", "node1" or "rank_3": for messages, and as a folder. NULL without memory. */
-const char *wp_part_label(const wp_part *part, wp_arena *arena);
+const char *wp_part_label(const wp_job_part *part, wp_arena *arena);
 
 #endif

@@ -116,7 +116,7 @@ static wp_status add_origin(execution *e, size_t file, const wp_launch *launch, 
 {
     const loaded_file *loaded = &e->files[file];
     wp_pass_set *set = e->set;
-    wp_origin origin = {
+    wp_launch_origin origin = {
         .kernel = clean_kernel(set, wp_names_text(&loaded->reading.kernels, launch->kernel)),
         .process = process_of(e, pid_of(e, file, launch)),
         .gpu = WP_UNRECORDED,
@@ -344,7 +344,7 @@ static wp_status read_batch(const wp_pass_request *request, const wp_input_files
     return status;
 }
 
-wp_status wp_pass_set_read(const wp_pass_request *request, const wp_part *part, wp_pass_set *out,
+wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part, wp_pass_set *out,
                            wp_error *err)
 {
     *out = (wp_pass_set){ .context = request->context };

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     wp_context *context;
     wp_names kernels; /* clean names */
-    WP_VEC(wp_origin) origins;
+    WP_VEC(wp_launch_origin) origins;
     WP_VEC(wp_sequence) sequences;
     WP_VEC(wp_set_pass) passes;
     wp_notices notices;
@@ -41,7 +41,7 @@ typedef struct {
 } wp_pass_request;
 
 /* `part` must outlive `out`, which needs freeing even on failure. */
-wp_status wp_pass_set_read(const wp_pass_request *request, const wp_part *part, wp_pass_set *out,
+wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part, wp_pass_set *out,
                            wp_error *err);
 void wp_pass_set_free(wp_pass_set *set);
 

@@ -23,6 +23,7 @@ typedef struct {
     size_t family_length; /* of the path, up to a number that may be a rank */
     uint32_t number;      /* or WP_NONE */
     bool ranked;
+    bool apart; /* it ran at another time than its leader */
     size_t leader; /* the first file of its pass */
 } survey;
 
@@ -119,8 +120,10 @@ static void find_leaders(const relation *r)
                 own->ranked = earlier->ranked = true;
             /* The same pid at the same time is a copy of the file, not another process. */
             bool is_copy = r->files->at[i].pid == r->files->at[j].pid;
-            if (own->ranked || (ran_together(own, earlier) && !is_copy))
+            bool together = own->ranked || (ran_together(own, earlier) && !is_copy);
+            if (together || (r->relater->one_pass && !is_copy))
                 own->leader = j;
+            own->apart = own->leader == j && !together && own->first_ns;
         }
     }
 }
@@ -221,6 +224,12 @@ static wp_status arrange(const relation *r, wp_notices *notices)
         status = wp_notices_add(notices, r->err, "ranks-assumed",
                                 "files whose names differ only in a last number are read as the "
                                 "ranks of one job; name one file to read it alone");
+    for (size_t i = 0; status == WP_OK && i < r->files->n; i++)
+        if (r->surveys[i].apart)
+            status = wp_notices_add(notices, r->err, "processes-assumed",
+                                    "the files in a pass's folder are read as processes of one "
+                                    "job, though they ran at different times; if an earlier run "
+                                    "left some of them, move those away");
     wp_names_free(&passes);
     free(r->files->at);
     *r->files = sorted;

@@ -1,8 +1,8 @@
 /* Decides what the raw files of several executions are to each other. Nothing in them says so, and
  * merging unrelated runs gives wrong numbers, so they must bear it out:
  *
- * - Files with the same counters are processes of one job if they ran at the same time, or if their
- *   names differ only in a rank, counted from 0.
+ * - Files with the same counters are processes of one job if they ran at the same time, if their
+ *   names differ only in a rank, counted from 0, or if they lie in the folder of one pass.
  * - Files with different counters are passes of one run if they launched mostly the same kernels
  *   on the same grids. */
 #ifndef WP_INGEST_RELATE_H
@@ -16,6 +16,7 @@ typedef struct {
     const wp_arch *arch; /* any; reading needs one */
     wp_arena *arena;     /* for the passes' names */
     bool trusted;        /* the user says that the files are passes of one run */
+    bool one_pass;       /* a folder's name says that they belong to one pass */
 } wp_relater;
 
 /* Names each file's pass and, where its name has one, its rank, and brings the files of each pass

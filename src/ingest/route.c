@@ -24,7 +24,7 @@ static bool names_pass(const char *name)
            is_numbered(name, "pmc_perf", &number) || wp_is_level_name(name);
 }
 
-static bool names_process(const char *name, const wp_part *found)
+static bool names_process(const char *name, const wp_job_part *found)
 {
     uint64_t number;
     return is_numbered(name, "pid", &number) ||
@@ -44,7 +44,7 @@ static const char *append(wp_arena *arena, const char *names, const char *name)
     return *names ? wp_path_join(arena, names, name) : name;
 }
 
-wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_part *found, wp_route *out,
+wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found, wp_route *out,
                          wp_error *err)
 {
     *out = (wp_route){ .pass = "", .node = "", .rank = WP_NONE };
@@ -102,7 +102,7 @@ bool wp_routes_are_ranks(const wp_route *routes, size_t count)
     return !bare || lowest == 0 || highest - lowest < count;
 }
 
-bool wp_route_names_host(const wp_route *route, const wp_part *found)
+bool wp_route_names_host(const wp_route *route, const wp_job_part *found)
 {
     const char *node = route->node, *host = wp_system_text(&found->system, "hostname");
     size_t length = strlen(node);

@@ -12,7 +12,7 @@ typedef struct {
 } wp_route;
 
 /* `relative` leads from the input to the folder whose files are in `found`. */
-wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_part *found, wp_route *out,
+wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found, wp_route *out,
                          wp_error *err);
 
 /* Takes away leading names that all routes share, but not the last if `keep_host`. */
@@ -20,6 +20,6 @@ void wp_routes_trim(wp_route *routes, size_t count, bool keep_host);
 
 /* Whether the routes' ranks, or else their nodes, make the folders parts of one job. */
 bool wp_routes_are_ranks(const wp_route *routes, size_t count);
-bool wp_route_names_host(const wp_route *route, const wp_part *found);
+bool wp_route_names_host(const wp_route *route, const wp_job_part *found);
 
 #endif

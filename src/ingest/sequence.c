@@ -4,7 +4,7 @@
 
 typedef struct {
     const wp_sequence *sequence;
-    const wp_origin *origins;
+    const wp_launch_origin *origins;
     bool by_process;
 } ordering;
 
@@ -18,8 +18,8 @@ static int compare_rows(const void *left, const void *right, void *argument)
     const ordering *by = argument;
     const wp_sequence *sequence = by->sequence;
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    const wp_origin *x = &by->origins[sequence->origins[a]];
-    const wp_origin *y = &by->origins[sequence->origins[b]];
+    const wp_launch_origin *x = &by->origins[sequence->origins[a]];
+    const wp_launch_origin *y = &by->origins[sequence->origins[b]];
     int order = by->by_process ? compare(x->process, y->process) : 0;
     if (!order)
         order = compare(sequence->ids[a], sequence->ids[b]);
@@ -30,7 +30,7 @@ static int compare_rows(const void *left, const void *right, void *argument)
     return order ? order : compare(a, b);
 }
 
-uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_origin *origins, bool by_process)
+uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins, bool by_process)
 {
     uint32_t *rows = wp_calloc(sequence->count, sizeof *rows);
     ordering by = { sequence, origins, by_process };

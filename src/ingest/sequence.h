@@ -11,7 +11,7 @@ typedef struct {
     uint32_t process; /* its place in launch order; WP_NONE if not recorded */
     uint64_t gpu, queue; /* or WP_UNRECORDED */
     double wave_size, launch[WP_LAUNCH_COLUMNS];
-} wp_origin;
+} wp_launch_origin;
 
 /* Each array has an item for each row of a pass's table. */
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 
 /* The rows in dispatch order: by process if asked, then by id. The caller frees them; NULL when
  * memory runs out. */
-uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_origin *origins, bool by_process);
+uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins, bool by_process);
 
 /* Makes room in an empty sequence. It needs freeing even if memory runs out. */
 bool wp_sequence_allocate(wp_sequence *sequence, size_t rows);

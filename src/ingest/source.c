@@ -70,11 +70,11 @@ static wp_status parse_ranks(const wp_source *source, wp_ranges *wanted, wp_rang
     return WP_OK;
 }
 
-static void keep_parts(wp_parts *parts, const wp_strings *nodes, const wp_ranges *ranks)
+static void keep_parts(wp_job_parts *parts, const wp_strings *nodes, const wp_ranges *ranks)
 {
     size_t kept = 0;
     for (size_t i = 0; i < parts->n; i++) {
-        wp_part *part = &parts->at[i];
+        wp_job_part *part = &parts->at[i];
         if ((!nodes->n || has_word(nodes, wp_part_node(part))) &&
             (!ranks->n || wp_ranges_has(ranks, part->rank)))
             parts->at[kept++] = *part;
@@ -102,7 +102,7 @@ static wp_status choose_parts(wp_source *source, wp_error *err)
 }
 
 /* Finds the GPU with the first dispatch, and says whether another kind was used too. */
-static wp_status find_used_agent(const wp_read_request *request, wp_part *part,
+static wp_status find_used_agent(const wp_read_request *request, wp_job_part *part,
                                  const wp_input_file *file, const wp_agents *agents, size_t *out,
                                  wp_error *err)
 {
@@ -126,7 +126,7 @@ static wp_status find_used_agent(const wp_read_request *request, wp_part *part,
     return status;
 }
 
-static wp_status take_agent_facts(const wp_read_request *request, wp_part *part, wp_error *err)
+static wp_status take_agent_facts(const wp_read_request *request, wp_job_part *part, wp_error *err)
 {
     wp_agents agents = { 0 };
     wp_status status = WP_OK;
@@ -145,7 +145,7 @@ static wp_status take_agent_facts(const wp_read_request *request, wp_part *part,
 }
 
 static wp_status settle_device(wp_source *source, const wp_arch *any, const wp_system *corrections,
-                               wp_part *part, wp_error *err)
+                               wp_job_part *part, wp_error *err)
 {
     const wp_names none = { 0 };
     const wp_read_request request = { source->context, any, &none, NULL };
@@ -162,7 +162,7 @@ static wp_status settle_device(wp_source *source, const wp_arch *any, const wp_s
     return WP_OK;
 }
 
-static bool add_to_run(wp_source *source, const wp_part *part)
+static bool add_to_run(wp_source *source, const wp_job_part *part)
 {
     size_t run = 0;
     while (run < source->runs.n && !wp_device_same(wp_source_system(source, run), &part->system))
@@ -179,7 +179,7 @@ static wp_status open_parts(wp_source *source, wp_system *corrections, wp_error 
     wp_discovery discovery = { source->context, NULL, options, &source->arena, &source->notices };
     WP_TRY(wp_catalog_arch(source->catalog, "", &discovery.arch, err));
     WP_TRY(wp_discover(&discovery, source->path, &source->parts, err));
-    const wp_part *first = &source->parts.at[0];
+    const wp_job_part *first = &source->parts.at[0];
     if (options->as_nodes && !options->nodes.n && source->parts.n == 1 && !*first->node)
         WP_TRY(wp_notices_add(&source->notices, err, "one-node",
                               "there are no folders of nodes here, only one workload%s%s",

@@ -28,6 +28,7 @@ typedef struct {
     /* For making a workload: a joined file is passed over if its passes are there, and the GPU need
      * not be known. `more_inputs` are further passes of the same run. */
     bool from_passes;
+    bool in_place; /* `profile` is joining its own folder, and knows that it is unfinished */
     wp_strings more_inputs;
 } wp_source_options;
 

@@ -8,7 +8,7 @@
 typedef struct {
     wp_pass_request request;
     const wp_source_options *options;
-    const wp_part *const *parts;
+    const wp_job_part *const *parts;
     wp_join *joins;
 } batch;
 
@@ -63,7 +63,7 @@ typedef struct {
     wp_job_notices notices;
 } run_maker;
 
-static wp_status add_part(void *argument, const wp_part *part, wp_join *join, wp_error *err)
+static wp_status add_part(void *argument, const wp_job_part *part, wp_join *join, wp_error *err)
 {
     run_maker *maker = argument;
     maker->run->synthetic |= wp_system_number(&part->system, "synthetic") == 1;

@@ -38,8 +38,8 @@ wp_stack *wp_stack_new(wp_run *run)
 }
 
 /* `known` has the part's sites, which are the run's last. */
-static uint32_t add_site(wp_run *run, const wp_part *part, const wp_join *join,
-                         const wp_origin *origin, wp_names *known)
+static uint32_t add_site(wp_run *run, const wp_job_part *part, const wp_join *join,
+                         const wp_launch_origin *origin, wp_names *known)
 {
     bool has_process = origin->process != WP_NONE;
     uint64_t key[] = { part->rank != WP_NONE ? part->rank : has_process ? origin->process : 0,
@@ -58,7 +58,7 @@ static uint32_t add_site(wp_run *run, const wp_part *part, const wp_join *join,
     return site.node && WP_PUSH(run->sites, site) ? (uint32_t)run->sites.n - 1 : WP_NONE;
 }
 
-static uint32_t add_shape(wp_run *run, const wp_join *join, const wp_origin *origin)
+static uint32_t add_shape(wp_run *run, const wp_join *join, const wp_launch_origin *origin)
 {
     wp_shape shape = { .kernel = wp_names_add(&run->kernels,
                                               wp_names_text(&join->set.kernels, origin->kernel)) };
@@ -66,7 +66,7 @@ static uint32_t add_shape(wp_run *run, const wp_join *join, const wp_origin *ori
     return shape.kernel == WP_NONE ? WP_NONE : wp_run_add_shape(run, &shape);
 }
 
-static bool add_dispatches(wp_run *run, const wp_part *part, const wp_join *join)
+static bool add_dispatches(wp_run *run, const wp_job_part *part, const wp_join *join)
 {
     wp_names sites = { 0 };
     placement *places = wp_calloc(join->set.origins.n, sizeof *places);
@@ -74,7 +74,7 @@ static bool add_dispatches(wp_run *run, const wp_part *part, const wp_join *join
     for (size_t i = 0; ok && i < join->set.origins.n; i++)
         places[i].shape = WP_NONE;
     for (size_t i = 0; ok && i < join->count; i++) {
-        const wp_origin *origin = wp_join_origin(join, i);
+        const wp_launch_origin *origin = wp_join_origin(join, i);
         placement *place = &places[origin - join->set.origins.at];
         if (place->shape == WP_NONE)
             *place = (placement){ add_shape(run, join, origin),
@@ -214,7 +214,7 @@ static wp_status add_pass(wp_stack *stack, wp_join *join, wp_set_pass *pass, wp_
     return take_table(growing, &run->passes.at[p].table, &pass->table, err);
 }
 
-wp_status wp_stack_add(wp_stack *stack, const wp_part *part, wp_join *join, wp_error *err)
+wp_status wp_stack_add(wp_stack *stack, const wp_job_part *part, wp_join *join, wp_error *err)
 {
     wp_run *run = stack->run;
     if (join->count >= WP_NONE - run->dispatches.n)

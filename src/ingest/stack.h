@@ -11,7 +11,7 @@ typedef struct wp_stack wp_stack;
 wp_stack *wp_stack_new(wp_run *run);
 
 /* Takes the join's tables. */
-wp_status wp_stack_add(wp_stack *stack, const wp_part *part, wp_join *join, wp_error *err);
+wp_status wp_stack_add(wp_stack *stack, const wp_job_part *part, wp_join *join, wp_error *err);
 
 /* Completes the run if `so_far` is WP_OK, and releases the stack, which may be NULL. */
 wp_status wp_stack_close(wp_stack *stack, wp_status so_far, wp_error *err);

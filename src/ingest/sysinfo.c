@@ -7,6 +7,9 @@
 #include "format/csv.h"
 #include "format/csv_writer.h"
 
+#define NOTE_COLUMN "device_note"
+#define NOTE_CODE "device-facts-filled"
+
 const wp_known_fact wp_known_facts[] = {
     { "workload_name", WP_TEXT_FACT, "workload_path" },
     { "command", WP_TEXT_FACT, NULL },
@@ -68,13 +71,15 @@ static bool is_placeholder(const char *text)
 }
 
 static wp_status read_fact(const wp_csv *csv, const wp_csv_record *row, uint32_t column,
-                           wp_system *system, wp_error *err)
+                           wp_system *system, wp_notices *notices, wp_error *err)
 {
     const char *heading = wp_csv_header(csv)->fields[column], *text = row->fields[column];
     const wp_known_fact *known = wp_known_fact_find(heading);
     double number = NAN;
     if (!*heading)
         return WP_OK;
+    if (!strcmp(heading, NOTE_COLUMN))
+        return *text ? wp_notices_add(notices, err, NOTE_CODE, "%s", text) : WP_OK;
     if (!known) {
         wp_error not_a_number;
         if (wp_csv_number(csv, column, &number, &not_a_number) != WP_OK)
@@ -103,7 +108,7 @@ wp_status wp_sysinfo_read(const char *path, wp_system *system, wp_notices *notic
                          "name the GPU with --arch",
                          path);
     for (uint32_t i = 0; status == WP_OK && i < row->count; i++)
-        status = read_fact(csv, row, i, system, err);
+        status = read_fact(csv, row, i, system, notices, err);
     wp_csv_free(csv);
     return status;
 }
@@ -119,7 +124,7 @@ static const char *text_to_write(const wp_system *system, const char *name)
     return text;
 }
 
-static void write_row(wp_csv_writer *csv, const wp_system *system, bool is_header)
+static void write_row(wp_csv_writer *csv, const wp_system *system, const char *note, bool is_header)
 {
     for (const wp_known_fact *fact = wp_known_facts; fact->name; fact++)
         wp_csv_put_text(csv, is_header ? fact->name : text_to_write(system, fact->name));
@@ -128,15 +133,21 @@ static void write_row(wp_csv_writer *csv, const wp_system *system, bool is_heade
         if (!wp_known_fact_find(fact->name))
             wp_csv_put_text(csv, is_header ? fact->name : fact->text);
     }
+    if (note)
+        wp_csv_put_text(csv, is_header ? NOTE_COLUMN : note);
     wp_csv_end_row(csv);
 }
 
-wp_status wp_sysinfo_write(const char *path, const wp_system *system, wp_error *err)
+wp_status wp_sysinfo_write(const char *path, const wp_system *system, const wp_notices *notices, wp_error *err)
 {
+    const char *note = NULL;
+    for (size_t i = 0; notices && i < notices->list.n; i++)
+        if (!strcmp(notices->list.at[i].code, NOTE_CODE))
+            note = notices->list.at[i].message;
     wp_out out;
     WP_TRY(wp_out_open_file(&out, path, err));
     wp_csv_writer csv = { .out = &out, .verbatim = true };
-    write_row(&csv, system, true);
-    write_row(&csv, system, false);
+    write_row(&csv, system, note, true);
+    write_row(&csv, system, note, false);
     return wp_out_close(&out, WP_OK, err);
 }

@@ -8,8 +8,10 @@
 /* Adds the file's facts to `system`, as recorded. */
 wp_status wp_sysinfo_read(const char *path, wp_system *system, wp_notices *notices, wp_error *err);
 
-/* Writes every column that rocprofiler-compute 3.x expects, and then the other facts. */
-wp_status wp_sysinfo_write(const char *path, const wp_system *system, wp_error *err);
+/* Writes every column that rocprofiler-compute 3.x expects, and then the other facts. If one of
+ * `notices` says that facts were assumed, whoever reads the file gets it too. */
+wp_status wp_sysinfo_write(const char *path, const wp_system *system, const wp_notices *notices,
+                           wp_error *err);
 
 typedef struct {
     const char *name;
