@@ -215,6 +215,22 @@ metrics:
       The value counts one operation a lane and the peak two, so it probably ends at 50 %. See
       valu.integer_load.
 
+  valu.iops_i32:
+    name: VALU IOPs (INT32)
+    unit: GIOP/s
+    formula: $wave_size * SQ_INSTS_VALU_INT32 / Duration
+    peak: peak_cu_clock * $valu_integer_ops_per_cycle
+    about: The rate of 32-bit integer instructions, at one operation for each lane.
+
+  valu.iops_i64:
+    name: VALU IOPs (INT64)
+    unit: GIOP/s
+    formula: $wave_size * SQ_INSTS_VALU_INT64 / Duration
+    peak: peak_cu_clock * $valu_integer_ops_per_cycle
+    about: >-
+      The rate of 64-bit integer instructions, at one operation for each lane. Most are address
+      arithmetic.
+
   valu.integer_load:
     name: VALU Integer Load
     unit: "%"

@@ -66,3 +66,13 @@ panels:
           - fabric.atomic_latency
           - fabric.hbm_reads
           - fabric.hbm_writes
+          - { key: lds.bandwidth, added: true }
+          - { key: lds.conflict_share, added: true }
+          - { key: vl1d.tag_load, added: true }
+          - { key: vl1d.l2_bandwidth, added: true }
+          - { key: sl1d.bandwidth_utilization, added: true }
+          - { key: l1i.bandwidth_utilization, added: true }
+          - { key: fabric.read_bytes, added: true }
+          - { key: fabric.write_bytes, added: true }
+          - { key: fabric.bandwidth, added: true }
+          - { key: fabric.hbm_read_share, added: true }

@@ -172,3 +172,15 @@ const wp_metric *wp_arch_metric(const wp_arch *arch, const char *key)
     uint32_t number = wp_names_find(&arch->tables->metrics.names, key);
     return number == WP_NONE ? NULL : &arch->metrics[number];
 }
+
+wp_status wp_arch_metric_at(const wp_arch *arch, const wp_yaml *node, const wp_metric **out,
+                            wp_error *err)
+{
+    size_t number;
+    *out = NULL;
+    if (!node)
+        return WP_OK;
+    WP_TRY(wp_section_need(&arch->tables->metrics, node, "metric", &number, err));
+    *out = &arch->metrics[number];
+    return WP_OK;
+}

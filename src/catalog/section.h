@@ -51,6 +51,10 @@ wp_status wp_arch_pick_text(const wp_arch *arch, const wp_yaml *node, const char
  * list. `*out` stays as it was if `node` is NULL. */
 wp_status wp_arch_covered(const wp_arch *arch, const wp_yaml *node, bool *out, wp_error *err);
 
+/* The metric whose key `node` is; NULL if `node` is. An unknown key is an error. */
+wp_status wp_arch_metric_at(const wp_arch *arch, const wp_yaml *node, const wp_metric **out,
+                            wp_error *err);
+
 typedef struct {
     const wp_node *node; /* NULL if the formula is not given for this architecture */
     const char *text;    /* likewise */

@@ -5,7 +5,9 @@
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
+#include "cli/roofline_options.h"
 #include "cli/sample_input.h"
+#include "view/report_charts.h"
 
 enum { USUAL_ROWS = 10, MOST_COLUMNS = 64 };
 
@@ -22,6 +24,8 @@ static const wp_option content_options[] = {
     { "list-metrics", 0, WP_TAKES_ONE, "GPU", "list the metrics of an architecture or model",
       NULL },
     { "save-dfs", 0, WP_TAKES_ONE, "DIR", "also write each table to a CSV file", NULL },
+    { "save-charts", 0, WP_TAKES_ONE, "DIR", "also write the memory chart and roofline as SVG",
+      NULL },
     { 0 },
 };
 static const wp_option_group content_group = { "Content", content_options };
@@ -43,6 +47,7 @@ typedef struct {
     wp_strings blocks;
     wp_view view;
     wp_report_options options;
+    wp_roofline_options roofline;
     wp_display display;
     wp_inputs inputs;
     WP_VEC(wp_report *) reports;
@@ -100,9 +105,12 @@ static wp_status read_flags(analysis *a, wp_error *err)
     a->options = (wp_report_options){
         .eval = wp_args_evaluation(args),
         .raw = wp_args_has(args, "raw"),
+        .roofline = &a->roofline,
+        .kernel_names = wp_args_has(args, "kernel-names"),
         .brief_channels = wp_args_choice(args, "format", WP_FORMAT_TEXT) == WP_FORMAT_TEXT &&
                           !wp_args_has(args, "save-dfs"),
     };
+    WP_TRY(wp_roofline_options_read(args, &a->roofline, err));
     WP_TRY(read_columns(args, &view->column_mask, err));
     return wp_args_words(args, "block", &a->blocks, err);
 }
@@ -193,15 +201,17 @@ static wp_status add_report(analysis *a, const wp_selected_run *subject, wp_erro
 }
 
 /* Several runs get a folder each. */
-static wp_status save_tables(const analysis *a, const char *folder, wp_error *err)
+static wp_status save_files(const analysis *a, bool charts, wp_error *err)
 {
+    const char *folder = wp_args_text(a->args, charts ? "save-charts" : "save-dfs", NULL);
     wp_arena arena = { 0 };
     wp_status status = WP_OK;
-    for (size_t i = 0; status == WP_OK && i < a->reports.n; i++) {
+    for (size_t i = 0; folder && status == WP_OK && i < a->reports.n; i++) {
         const char *own =
             a->reports.n > 1 ? wp_arena_printf(&arena, "%s/run_%zu", folder, i) : folder;
-        status =
-            own ? wp_report_save_tables(a->reports.at[i], &a->view, own, err) : wp_fail_memory(err);
+        status = !own     ? wp_fail_memory(err)
+                 : charts ? wp_report_save_charts(a->reports.at[i], own, err)
+                          : wp_report_save_tables(a->reports.at[i], &a->view, own, err);
     }
     wp_arena_free(&arena);
     return status;
@@ -257,9 +267,8 @@ static wp_status analyze(analysis *a, wp_error *err)
         wp_inputs_say_notices(a->args, &a->inputs);
     for (size_t i = 0; i < a->inputs.runs.n; i++)
         WP_TRY(add_report(a, &a->inputs.runs.at[i], err));
-    const char *folder = wp_args_text(a->args, "save-dfs", NULL);
-    if (folder)
-        WP_TRY(save_tables(a, folder, err));
+    WP_TRY(save_files(a, true, err));
+    WP_TRY(save_files(a, false, err));
     return write_reports(a, err);
 }
 
@@ -276,14 +285,22 @@ static wp_status run(const wp_args *args, wp_error *err)
         wp_sample_input_free(&a.samples[i]);
     free(a.samples);
     free(a.blocks.at);
+    wp_roofline_options_free(&a.roofline);
     wp_inputs_free(&a.inputs);
     return status;
 }
 
 static const wp_option_group *const groups[] = {
-    &wp_input_options,      &wp_selection_options, &content_group,
-    &wp_evaluation_options, &wp_display_options,   &table_group,
-    &wp_sample_options,     &wp_resource_options,  NULL,
+    &wp_input_options,
+    &wp_selection_options,
+    &content_group,
+    &wp_evaluation_options,
+    &wp_display_options,
+    &table_group,
+    &wp_roofline_option_group,
+    &wp_sample_options,
+    &wp_resource_options,
+    NULL,
 };
 
 const wp_command wp_command_analyze = {

@@ -3,6 +3,7 @@
 
 extern const wp_command wp_command_analyze;
 extern const wp_command wp_command_samples;
+extern const wp_command wp_command_roofline;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
 extern const wp_command wp_command_devices;
@@ -10,6 +11,7 @@ extern const wp_command wp_command_devices;
 const wp_command *const wp_commands[] = {
     &wp_command_analyze,
     &wp_command_samples,
+    &wp_command_roofline,
     &wp_command_plan,
     &wp_command_join,
     &wp_command_devices,

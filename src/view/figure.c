@@ -11,7 +11,7 @@
 
 static const wp_figure missing = { "n/a" };
 
-WP_PRINTF(1, 2) static wp_figure print(const char *format, ...)
+wp_figure wp_figure_print(const char *format, ...)
 {
     wp_figure figure;
     va_list args;
@@ -41,15 +41,15 @@ wp_figure wp_figure_in_full(const wp_figure_style *style, double value)
     if (!isfinite(value))
         return missing;
     if (size >= LARGEST_IN_FULL)
-        return print("%.*e", style->fixed ? style->decimals : 2, value);
+        return wp_figure_print("%.*e", style->fixed ? style->decimals : 2, value);
     if (style->fixed)
-        return print("%.*f", style->decimals, value == 0 ? 0 : value);
+        return wp_figure_print("%.*f", style->decimals, value == 0 ? 0 : value);
     if (value == trunc(value) || (!style->plain && size >= 999.995))
         return whole(value, !style->plain);
     /* A small value keeps two digits, so that it is not taken for zero. */
     if (size < 0.001)
-        return print("%.1e", value);
-    return print("%.*f", size < 0.01 ? 4 : size < 0.1 ? 3 : 2, value);
+        return wp_figure_print("%.1e", value);
+    return wp_figure_print("%.*f", size < 0.01 ? 4 : size < 0.1 ? 3 : 2, value);
 }
 
 /* The places that give three significant digits to a value below 1,000. */
@@ -65,7 +65,7 @@ wp_figure wp_figure_of(const wp_figure_style *style, double value)
         double scaled = value / 1e6;
         for (const char *suffix = suffixes; *suffix; suffix++, scaled /= 1000)
             if (fabs(scaled) < 999.5)
-                return print("%.*f%c", places_for(scaled), scaled, *suffix);
+                return wp_figure_print("%.*f%c", places_for(scaled), scaled, *suffix);
     }
     return wp_figure_in_full(style, value);
 }
@@ -74,7 +74,7 @@ wp_figure wp_figure_percent(const wp_figure_style *style, double percent)
 {
     if (style->plain || style->fixed || !(percent > 0 && percent < 999.5) || percent == 100)
         return wp_figure_in_full(style, percent);
-    return percent < 0.05 ? print("<0.1") : print("%.1f", percent);
+    return percent < 0.05 ? wp_figure_print("<0.1") : wp_figure_print("%.1f", percent);
 }
 
 wp_figure wp_figure_count(const wp_figure_style *style, double count)
@@ -90,9 +90,10 @@ wp_figure wp_figure_time(const wp_figure_style *style, double ns)
     wp_time_unit unit = wp_time_unit_for(style, ns);
     double value = ns / wp_time_unit_ns(unit);
     if (style->time_unit || style->plain || style->fixed || fabs(value) >= 1000)
-        return print("%s %s", wp_figure_in_full(style, value).text, wp_time_unit_name(unit));
-    return print("%.*f %s", unit == WP_TIME_NS ? 0 : places_for(value), value,
-                 wp_time_unit_name(unit));
+        return wp_figure_print("%s %s", wp_figure_in_full(style, value).text,
+                               wp_time_unit_name(unit));
+    return wp_figure_print("%.*f %s", unit == WP_TIME_NS ? 0 : places_for(value), value,
+                           wp_time_unit_name(unit));
 }
 
 wp_figure wp_figure_bytes(double bytes)
@@ -103,7 +104,7 @@ wp_figure wp_figure_bytes(double bytes)
         return missing;
     for (; fabs(bytes) >= 1024 && unit + 1 < WP_COUNT(units); unit++)
         bytes /= 1024;
-    return print("%.*f %s", unit ? places_for(bytes) : 0, bytes, units[unit]);
+    return wp_figure_print("%.*f %s", unit ? places_for(bytes) : 0, bytes, units[unit]);
 }
 
 wp_time_unit wp_time_unit_for(const wp_figure_style *style, double ns)
@@ -129,4 +130,11 @@ double wp_time_unit_ns(wp_time_unit unit)
 {
     static const double lengths[] = { 1, 1e9, 1e6, 1e3, 1 };
     return lengths[unit];
+}
+
+wp_figure wp_figure_brief(const wp_figure_style *style, double value)
+{
+    if (fabs(value) >= 9.995 && fabs(value) < 99.95 && value != trunc(value))
+        return wp_figure_print("%.1f", value);
+    return wp_figure_of(style, fabs(value) >= 99.95 ? rint(value) : value);
 }

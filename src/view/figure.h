@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/error.h"
+
 typedef enum { WP_TIME_AUTO, WP_TIME_S, WP_TIME_MS, WP_TIME_US, WP_TIME_NS } wp_time_unit;
 
 enum { WP_MOST_DECIMALS = 17 };
@@ -21,8 +23,14 @@ typedef struct {
     char text[56];
 } wp_figure;
 
+/* Any short text; what does not fit is cut off. */
+wp_figure wp_figure_print(const char *format, ...) WP_PRINTF(1, 2);
+
 /* Each of these gives "n/a" for a missing value. */
 wp_figure wp_figure_of(const wp_figure_style *style, double value);
+
+/* With no more decimals than make three digits, for a chart: 7.62, 76.2, 762. */
+wp_figure wp_figure_brief(const wp_figure_style *style, double value);
 
 /* Without a suffix, for a unit that has a prefix of its own: 1,307,443 GFLOP/s. */
 wp_figure wp_figure_in_full(const wp_figure_style *style, double value);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "view/collect.h"
 #include "view/label.h"
+#include "view/report_charts.h"
 
 #define CHANNEL_TOKEN "{c}"
 
@@ -132,6 +133,7 @@ static wp_status add_table(wp_report *report, const wp_choice *choices, size_t c
     wp_report_table table = {
         .panel = choices->panel,
         .source = choices->table ? choices->table : &other_table,
+        .named = choices->named,
         .summarised = count == 1 && !choices->named && rows_of(report, choices) > 1,
     };
     for (size_t i = 0; i < count; i++)
@@ -143,6 +145,7 @@ static wp_status add_table(wp_report *report, const wp_choice *choices, size_t c
     for (size_t i = 0; i < count; rows += rows_of(report, &choices[i++]))
         if (choices[i].row)
             WP_TRY(add_rows(report, &table, &choices[i], rows, err));
+    WP_TRY(wp_report_add_chart(report, &table, err));
     return WP_PUSH(report->tables, table) ? WP_OK : wp_fail_memory(err);
 }
 
@@ -177,10 +180,12 @@ static wp_status judge_channels(wp_report *report, wp_error *err)
     if (!all_shown || !recorded || recorded == channels)
         return WP_OK;
     report->recorded_channels = recorded;
-    bool one_xcd = (double)recorded == wp_arch_constant(report->subject->arch, "l2_channels_per_xcd");
+    bool one_xcd =
+        (double)recorded == wp_arch_constant(report->subject->arch, "l2_channels_per_xcd");
     return wp_notices_add(&report->notices, err, "few-channels",
                           "only the first %zu of %zu L2 channels were recorded%s", recorded,
-                          channels, one_xcd ? "; each may be the sum of that channel on every XCD" : "");
+                          channels,
+                          one_xcd ? "; each may be the sum of that channel on every XCD" : "");
 }
 
 static void judge_coverage(wp_report *report)
@@ -283,6 +288,8 @@ void wp_report_free(wp_report *report)
     if (!report)
         return;
     wp_program_free(report->program);
+    wp_roofline_free(report->roofline.roofline);
+    free(report->memory_chart.at);
     free(report->tables.at);
     free(report->counters.at);
     free(report->collect.at);
@@ -297,5 +304,7 @@ wp_status wp_choices_counters(const wp_arch *arch, const wp_choices *choices, wp
     for (size_t i = 0; i < choices->n; i++)
         if (choices->at[i].row)
             WP_TRY(wp_row_counters(arch, choices->at[i].row, normal, counters, err));
+        else if (choices->at[i].table->kind == WP_TABLE_ROOFLINE)
+            WP_TRY(wp_roofline_counters(arch, counters, err));
     return WP_OK;
 }

@@ -7,7 +7,8 @@
 #include "base/out.h"
 #include "catalog/selection.h"
 #include "eval/result.h"
-#include "view/selected_run.h"
+#include "insight/memory_chart.h"
+#include "view/roofline.h"
 
 typedef struct {
     const char *id; /* NULL for a row of our own */
@@ -30,6 +31,7 @@ typedef struct {
 
     /* Its rows are all the channels of one row, and the user did not ask for them. */
     bool summarised;
+    bool named; /* the user asked for it, or for one of its rows */
 } wp_report_table;
 
 typedef struct {
@@ -41,6 +43,9 @@ typedef struct {
     wp_eval_options eval;
     bool raw;            /* list the counters even if the run has enough for a full report */
     bool brief_channels; /* a summarised table needs only its averages, which saves the quantiles */
+
+    const wp_roofline_options *roofline; /* without them, panel 4 stays empty */
+    bool kernel_names;
 } wp_report_options;
 
 typedef struct {
@@ -54,7 +59,12 @@ typedef struct {
     wp_strings collect; /* a command that would collect what the rows lack; empty if nothing */
     size_t uncollected; /* rows, where all the channels of one count once */
     size_t recorded_channels; /* if the run has counters for only the first L2 channels; else 0 */
-    bool sparse;        /* most rows are uncollected, or the GPU is unknown */
+    bool sparse;              /* most rows are uncollected, or the GPU is unknown */
+
+    /* Empty unless their panels were chosen. `charted` is the table of the memory chart. */
+    wp_memory_chart memory_chart;
+    const wp_panel_table *charted;
+    wp_roofline_view roofline;
 
     /* For the caller to set, where the run has PC samples (view/samples.h). */
     const struct wp_samples_view *samples;

@@ -208,6 +208,11 @@ wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_
     if (view->listing & WP_LIST_DISPATCHES)
         WP_TRY(write_dispatches(json, report, view->by_duration, err));
     WP_TRY(wp_report_each(report, WP_BY_NOTHING, write_values, json, err));
+    if (report->roofline.roofline) {
+        wp_json_object(json, "roofline");
+        wp_roofline_write_json(&report->roofline, json);
+        wp_json_close(json);
+    }
     if (report->samples) {
         wp_json_object(json, "pc_sampling");
         wp_samples_write_json(report->samples, json);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "view/memory_chart.h"
 #include "view/samples.h"
 
 /* The marks that say something about the recording, and not just about one value. */
@@ -63,9 +64,10 @@ static wp_status write_warnings(wp_text_writer *w, wp_error *err)
     if (!wp_names_count(&w->notes.messages))
         return WP_OK;
     if (doubted)
-        wp_document_line(w->document, WP_STYLE_DOUBT,
-                         "! %zu of %zu %s in doubt, and marked with \"!\". The main reasons:", doubted, shown,
-                         shown == 1 ? "metric is" : wp_plural(doubted, "metrics is", "metrics are"));
+        wp_document_line(
+            w->document, WP_STYLE_DOUBT,
+            "! %zu of %zu %s in doubt, and marked with \"!\". The main reasons:", doubted, shown,
+            shown == 1 ? "metric is" : wp_plural(doubted, "metrics is", "metrics are"));
     else
         wp_document_line(w->document, WP_STYLE_DOUBT, "! Some metrics have no value:");
     wp_footnotes_write(&w->notes, WP_STYLE_DOUBT, w->document);
@@ -116,9 +118,31 @@ static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table
             wp_text_system(w);
         }
         return WP_OK;
+    case WP_TABLE_ROOFLINE:
+        if (w->report->roofline.roofline && (table->named || !w->report->sparse)) {
+            write_headings(w, table);
+            wp_roofline_write_document(&w->report->roofline, w->document);
+        }
+        return WP_OK;
     default:
         return WP_OK;
     }
+}
+
+/* The chart stands for its table, unless that was asked for. */
+static wp_status write_memory_chart(wp_text_writer *w, const wp_report_table *table, wp_error *err)
+{
+    wp_chart_values values = { &w->report->memory_chart, w->part->result, w->part->index };
+    wp_memory_chart_write_text(&values, w->report->options.eval.normal, w->document);
+    if (table->named || w->document->markdown) {
+        wp_document_gap(w->document);
+        return wp_text_metrics(w, table, err);
+    }
+    wp_notices notices = { 0 };
+    wp_status status = wp_chart_notices(&values, &notices, err);
+    wp_document_notices(w->document, &notices);
+    wp_notices_free(&notices);
+    return status;
 }
 
 /* Writes the table at `*at`, or the run of summarised ones that starts there, and moves past it. */
@@ -129,7 +153,9 @@ static wp_status write_part_table(wp_text_writer *w, const wp_report_table **at,
         return WP_OK;
     if (!is_summarised(w, table)) {
         write_headings(w, table);
-        return wp_text_metrics(w, table, err);
+        bool charted = table->source == w->report->charted && w->report->memory_chart.n &&
+                       (table->named || !w->report->sparse);
+        return charted ? write_memory_chart(w, table, err) : wp_text_metrics(w, table, err);
     }
     while (*at < end && is_summarised(w, *at) && (*at)->panel == table->panel)
         ++*at;
@@ -211,8 +237,8 @@ static void write_uncollected(wp_text_writer *w)
     size_t count = report->uncollected;
     wp_document_heading(w->document, WP_HEADING_SECTION, "Not collected");
     wp_document_line(w->document, WP_STYLE_PLAIN,
-                     "%zu %s counters that this run lacks. To collect them:",
-                     count, wp_plural(count, "metric needs", "metrics need"));
+                     "%zu %s counters that this run lacks. To collect them:", count,
+                     wp_plural(count, "metric needs", "metrics need"));
     wp_document_command(w->document, &report->collect);
 }
 

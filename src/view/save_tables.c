@@ -157,6 +157,12 @@ static void save_counters(saver *s)
     }
 }
 
+static void save_roofline(saver *s)
+{
+    wp_roofline_write_csv_header(&s->csv);
+    wp_roofline_write_csv(&s->part->report->roofline, &s->csv);
+}
+
 /* `table` is NULL for the counters. */
 static wp_status save_file(saver *s, const char *file_name, const wp_report_table *table,
                            wp_error *err)
@@ -182,6 +188,8 @@ static wp_status save_file(saver *s, const char *file_name, const wp_report_tabl
         save_system(s);
     else if (table->source->kind == WP_TABLE_DISPATCHES)
         status = save_dispatches(s, err);
+    else if (table->source->kind == WP_TABLE_ROOFLINE)
+        save_roofline(s);
     else
         status = save_metrics(s, table, err);
     s->csv.out = NULL;
@@ -197,7 +205,8 @@ static wp_status save_part(void *argument, const wp_part *part, wp_error *err)
         const wp_report_table *table = &report->tables.at[i];
         wp_table_kind kind = table->source->kind;
         if (table->row_count || kind == WP_TABLE_KERNELS || kind == WP_TABLE_DISPATCHES ||
-            kind == WP_TABLE_SYSTEM || (kind == WP_TABLE_SAMPLES && report->samples))
+            kind == WP_TABLE_SYSTEM || (kind == WP_TABLE_SAMPLES && report->samples) ||
+            (kind == WP_TABLE_ROOFLINE && report->roofline.roofline))
             WP_TRY(save_file(s, table->source->file_name, table, err));
     }
     return report->counters.n ? save_file(s, "Counters.csv", NULL, err) : WP_OK;
