@@ -1,19 +1,14 @@
 # Named lists of metrics to collect, for --set. A metric that a GPU lacks is passed over there.
+# `rules:` stands for the metrics that the limiters, or all rules, of data/rules name.
 
 sets:
   triage:
     about: What 'waveprof diagnose' needs to name the limiter
-    metrics:
-      - kernel.clock
-      - valu.utilization
-      - salu.utilization
-      - mfma.utilization
-      - lds.utilization
-      - vl1d.tag_load
-      - vl1d.l2_bandwidth
-      - fabric.bandwidth
-      - wave.wait_share
-      - wave.occupancy
+    rules: limiters
+
+  diagnosis:
+    about: What 'waveprof diagnose' needs to apply every rule
+    rules: all
 
   # The roofline panel stands for this set.
   roofline:

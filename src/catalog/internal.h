@@ -60,7 +60,8 @@ typedef struct wp_arch_tables {
     wp_definition *term_definitions, *metric_definitions;
 
     WP_VEC(wp_panel) panels;
-    const wp_row *lone_rows; /* one for each metric, for when no panel shows it */
+    const wp_row *lone_rows;      /* one for each metric, for when no panel shows it */
+    const struct wp_rules *rules; /* NULL until they are asked for */
 } wp_arch_tables;
 
 /* files.c */

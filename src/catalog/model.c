@@ -215,3 +215,22 @@ const wp_model *wp_catalog_find_model(const wp_catalog *catalog, wp_model_clues 
     }
     return best;
 }
+
+wp_status wp_catalog_named_arch(wp_catalog *catalog, const char *name, const wp_arch **arch,
+                                wp_error *err)
+{
+    const wp_strings *known = wp_catalog_arch_names(catalog);
+    for (size_t i = 0; i < known->n; i++)
+        if (strcasecmp(known->at[i], name) == 0)
+            return wp_catalog_arch(catalog, known->at[i], arch, err);
+    bool certain;
+    const wp_model *model =
+        wp_catalog_find_model(catalog, (wp_model_clues){ .name = name }, &certain);
+    if (model)
+        return wp_catalog_arch(catalog, model->arch, arch, err);
+    wp_error_set(err, "or a model such as MI300X");
+    for (size_t i = known->n; i-- > 0;)
+        wp_error_prefix(err, "%s, ", known->at[i]);
+    wp_error_prefix(err, "'%s' is no GPU that waveprof knows; name one of ", name);
+    return WP_BAD_USAGE;
+}

@@ -1,6 +1,4 @@
 /* waveprof analyze: the full report, panel by panel. */
-#include <strings.h>
-
 #include "catalog/model.h"
 #include "cli/console.h"
 #include "cli/display.h"
@@ -115,31 +113,12 @@ static wp_status read_flags(analysis *a, wp_error *err)
     return wp_args_words(args, "block", &a->blocks, err);
 }
 
-static wp_status find_arch(wp_catalog *catalog, const char *name, const wp_arch **arch,
-                           wp_error *err)
-{
-    const wp_strings *known = wp_catalog_arch_names(catalog);
-    for (size_t i = 0; i < known->n; i++)
-        if (strcasecmp(known->at[i], name) == 0)
-            return wp_catalog_arch(catalog, known->at[i], arch, err);
-    bool certain;
-    const wp_model *model =
-        wp_catalog_find_model(catalog, (wp_model_clues){ .name = name }, &certain);
-    if (model)
-        return wp_catalog_arch(catalog, model->arch, arch, err);
-    wp_error_set(err, "or a model such as MI300X");
-    for (size_t i = known->n; i-- > 0;)
-        wp_error_prefix(err, "%s, ", known->at[i]);
-    wp_error_prefix(err, "there are no metrics for '%s'; name one of ", name);
-    return WP_BAD_USAGE;
-}
-
 static wp_status list_metrics(analysis *a, const char *name, wp_error *err)
 {
     const wp_arch *arch;
     wp_choices choices = { 0 };
     WP_TRY(wp_inputs_open_catalog(a->args, &a->inputs.catalog, err));
-    WP_TRY(find_arch(a->inputs.catalog, name, &arch, err));
+    WP_TRY(wp_catalog_named_arch(a->inputs.catalog, name, &arch, err));
     wp_status status = wp_arch_choose(arch, &a->blocks, &choices, err);
     if (status == WP_OK)
         status = wp_metric_list_write(arch, &choices, a->options.eval.normal, a->display.format,

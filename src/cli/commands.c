@@ -4,6 +4,8 @@
 extern const wp_command wp_command_analyze;
 extern const wp_command wp_command_samples;
 extern const wp_command wp_command_roofline;
+extern const wp_command wp_command_diagnose;
+extern const wp_command wp_command_occupancy;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
 extern const wp_command wp_command_devices;
@@ -16,4 +18,6 @@ const wp_command *const wp_commands[] = {
     &wp_command_join,
     &wp_command_devices,
     NULL,
+    &wp_command_analyze, &wp_command_diagnose, &wp_command_occupancy,
+    &wp_command_plan,    &wp_command_devices,  NULL,
 };

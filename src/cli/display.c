@@ -1,5 +1,6 @@
 #include "cli/display.h"
 
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/console.h"
@@ -24,10 +25,20 @@ static const wp_option evaluation_options[] = {
 };
 const wp_option_group wp_evaluation_options = { "Evaluation", evaluation_options };
 
+/* By name, since a command may offer only some of the formats. */
+static wp_format chosen_format(const wp_args *args)
+{
+    static const char *const names[] = { "text", "json", "csv", "markdown" };
+    for (size_t i = 0; i < WP_COUNT(names); i++)
+        if (strcasecmp(wp_args_text(args, "format", ""), names[i]) == 0)
+            return (wp_format)i;
+    return WP_FORMAT_TEXT;
+}
+
 wp_status wp_display_open(const wp_args *args, wp_display *display, wp_error *err)
 {
     size_t decimals = 0;
-    *display = (wp_display){ .format = (wp_format)wp_args_choice(args, "format", WP_FORMAT_TEXT) };
+    *display = (wp_display){ .format = chosen_format(args) };
     WP_TRY(wp_args_count(args, "decimal", 0, WP_MOST_DECIMALS, &decimals, err));
     WP_TRY(wp_console_open(args, &display->out, err));
     bool markdown = display->format == WP_FORMAT_MARKDOWN;

@@ -27,6 +27,11 @@ size_t wp_result_covered(const wp_result *result, size_t group, wp_item item)
     return isnan(covered) ? result->groups[group].count : (size_t)covered;
 }
 
+bool wp_result_lost_cycles(const wp_result *result, size_t group)
+{
+    return result->faults[group].no_cycles != WP_NONE;
+}
+
 wp_subject wp_subject_of(const wp_result *result, size_t group, wp_item item)
 {
     return (wp_subject){ result, group, item, &result->program->items.at[item] };

@@ -48,6 +48,9 @@ double wp_result_total(const wp_result *result, size_t group, wp_item item);
 /* How many of the group's dispatches the average stands for. */
 size_t wp_result_covered(const wp_result *result, size_t group, wp_item item);
 
+/* Whether the cycle counter read zero for a dispatch of the group. */
+bool wp_result_lost_cycles(const wp_result *result, size_t group);
+
 /* A set of wp_mark. A missing average always has one of WP_MARKS_MISSING; WP_MARK_NO_FACT may also
  * stand for a missing peak. */
 unsigned wp_result_marks(const wp_result *result, size_t group, wp_item item);

@@ -67,6 +67,9 @@ static wp_status add_part(void *argument, const wp_job_part *part, wp_join *join
 {
     run_maker *maker = argument;
     maker->run->synthetic |= wp_system_number(&part->system, "synthetic") == 1;
+    if (maker->run->synthetic)
+        WP_TRY(wp_notices_add(&maker->run->notices, err, "synthetic",
+                              "synthetic data: made by a model, not measured on a GPU"));
     maker->run->estimated |= wp_system_number(&part->system, WP_ESTIMATED_FACT) == 1;
     WP_TRY(wp_job_notices_add(&maker->notices, part, &join->set.notices, err));
     return join->count ? wp_stack_add(maker->stack, part, join, err) : WP_OK;

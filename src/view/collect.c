@@ -42,9 +42,9 @@ static bool push_blocks(const wp_report *report, wp_strings *words)
 
 /* The recorded command is split at spaces. Its quoting is lost, but no word of it can then act on
  * the shell into which the line is pasted. */
-static bool push_application(const wp_report *report, wp_arena *arena, wp_strings *words)
+bool wp_collect_application(const wp_run *run, wp_arena *arena, wp_strings *words)
 {
-    const char *recorded = wp_system_text(&report->subject->run->system, "command");
+    const char *recorded = wp_system_text(&run->system, "command");
     char *rest = wp_arena_strdup(arena, *recorded ? recorded : "./your_application");
     if (!rest || !WP_PUSH(*words, "--"))
         return false;
@@ -62,5 +62,5 @@ bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *wo
     for (size_t i = 0; i < WP_COUNT(start); i++)
         if (!WP_PUSH(*words, start[i]))
             return false;
-    return push_blocks(report, words) && push_application(report, arena, words);
+    return push_blocks(report, words) && wp_collect_application(report->subject->run, arena, words);
 }

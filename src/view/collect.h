@@ -7,4 +7,7 @@
 /* Appends its words, or nothing if no row is uncollected. False when memory runs out. */
 bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *words);
 
+/* Appends "--" and the words of the run's application. */
+bool wp_collect_application(const wp_run *run, wp_arena *arena, wp_strings *words);
+
 #endif

@@ -251,9 +251,6 @@ static wp_status index_kernels(wp_report *report, wp_error *err)
 static wp_status build(wp_report *report, const wp_choices *choices, wp_error *err)
 {
     const wp_selected_run *subject = report->subject;
-    if (subject->run->synthetic && !wp_notices_has(&subject->run->notices, "synthetic"))
-        WP_TRY(wp_notices_add(&report->notices, err, "synthetic",
-                              "synthetic data: made by a model, not measured on a GPU"));
     WP_TRY(wp_notices_copy(&report->notices, &subject->run->notices, err));
     WP_TRY(index_kernels(report, err));
     WP_TRY(

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "view/label.h"
+#include "view/title.h"
 
 enum {
     GAP = 2,
@@ -120,59 +121,16 @@ static void summary_item(wp_document *document, const char *name, wp_out *text)
     wp_out_free(text);
 }
 
-static void describe_gpu(const wp_system *system, wp_out *text)
-{
-    const char *model = wp_system_text(system, "gpu_model");
-    const char *arch = wp_system_text(system, "gpu_arch");
-    double cus = wp_system_number(system, "cu_per_gpu"), mhz = wp_system_number(system, "max_sclk");
-    if (*model && *arch && strcmp(model, arch) != 0)
-        wp_out_printf(text, "%s (%s)", model, arch);
-    else
-        wp_out_puts(text, *arch ? arch : *model ? model : "not known; --arch names it");
-    if (cus > 0)
-        wp_out_printf(text, ", %.0f CUs", cus);
-    if (mhz > 0)
-        wp_out_printf(text, ", %.0f MHz", mhz);
-}
-
-static void describe_share(const wp_figure_style *style, size_t part, size_t whole, const char *one,
-                           const char *many, wp_out *text)
-{
-    if (part < whole)
-        wp_out_printf(text, "%s of ", wp_figure_count(style, (double)part).text);
-    wp_out_printf(text, "%s %s", wp_figure_count(style, (double)whole).text,
-                  wp_plural(whole, one, many));
-}
-
-static void describe_selection(const wp_text_writer *w, wp_out *text)
-{
-    const wp_selected_run *subject = w->report->subject;
-    const wp_selection *selection = &subject->selection;
-    const wp_figure_style *style = &w->document->figures;
-    double total_ns = 0;
-    for (size_t i = 0; i < selection->kernel_count; i++)
-        total_ns += fmax(selection->kernels[i].total_ns, 0);
-    if (subject->filter && *subject->filter)
-        wp_out_printf(text, "%s: ", subject->filter);
-    describe_share(style, selection->count, subject->run->dispatches.n, "dispatch", "dispatches",
-                   text);
-    wp_out_puts(text, ", ");
-    describe_share(style, selection->kernel_count, wp_names_count(&subject->run->kernels), "kernel",
-                   "kernels", text);
-    if (total_ns > 0)
-        wp_out_printf(text, ", %s in all", wp_figure_time(style, total_ns).text);
-}
-
 void wp_text_summary(wp_text_writer *w)
 {
     const wp_system *system = &w->report->subject->run->system;
     wp_eval_options options = w->report->options.eval;
     wp_out text = { 0 };
-    describe_gpu(system, &text);
+    wp_describe_gpu(system, &text);
     summary_item(w->document, "GPU", &text);
     wp_out_puts(&text, wp_system_text(system, "command"));
     summary_item(w->document, "Command", &text);
-    describe_selection(w, &text);
+    wp_describe_selection(w->report->subject, &w->document->figures, &text);
     summary_item(w->document, "Selection", &text);
     if (!w->view->listing)
         wp_out_printf(&text, "counts are %s; averages are %s",
@@ -184,7 +142,8 @@ void wp_text_summary(wp_text_writer *w)
                                                            : "means of the dispatches' values");
     size_t kernels = w->report->subject->selection.kernel_count;
     if (!w->view->listing && !w->view->by && kernels > 1)
-        wp_out_printf(&text, ", and mix %zu kernels: -k picks one, --by kernel shows each", kernels);
+        wp_out_printf(&text, ", and mix %zu kernels: -k picks one, --by kernel shows each",
+                      kernels);
     summary_item(w->document, "Values", &text);
 }
 
@@ -308,8 +267,9 @@ static void write_facts(wp_document *document, const wp_fact *const *facts, size
     for (size_t i = 0; i < across; i++) {
         wp_layout_column(&table, (wp_layout_spec){ document->markdown ? "Fact" : NULL, .least = 16,
                                                    .roomy = FACT_NAME_WIDTH });
-        wp_layout_column(&table, (wp_layout_spec){ document->markdown ? "Value" : NULL, .least = 8,
-                                                   .roomy = FACT_WIDTH - FACT_NAME_WIDTH - 2 * GAP });
+        wp_layout_column(&table,
+                         (wp_layout_spec){ document->markdown ? "Value" : NULL, .least = 8,
+                                           .roomy = FACT_WIDTH - FACT_NAME_WIDTH - 2 * GAP });
     }
     size_t rows = (count + across - 1) / across;
     for (size_t row = 0; row < rows; row++)

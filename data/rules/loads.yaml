@@ -1,0 +1,109 @@
+# What the rules know about a kernel: how far its numbers can be trusted, how busy each resource is,
+# and which one limits it. docs/diagnosis.md describes the fields. The thresholds are reasoned, and
+# tried on recordings; they have not been calibrated on hardware.
+
+values:
+  # The cycle counter runs on for some microseconds around a kernel. For a short one it implies an
+  # impossible clock, and every load that divides by it reads low.
+  fast_clock: kernel.clock > 1.1 * $max_sclk
+  short: kernel.time < 50e3 or (kernel.time < 1e6 and COALESCE(kernel.clock > 1.01 * $max_sclk, 0))
+
+  # More than the hardware can move means that the durations are wrong. The Infinity Cache lets the
+  # fabric carry about three times what the HBM can.
+  fabric_limit:
+    formula: { "gfx908, gfx90a": 1.1 * hbm_peak, default: 3.5 * hbm_peak }
+  impossible_rate: fabric.bandwidth > $fabric_limit or vl1d.l2_bandwidth > 1.1 * l2_peak
+  has_infinity_cache: { formula: { "gfx908, gfx90a": 0, default: 1 } }
+  shares_host_memory: { model: MI300A }
+
+  measured_fabric_roof: { roof: HBMBw }
+  measured_l2_roof: { roof: L2Bw }
+  fabric_roof: COALESCE($measured_fabric_roof, hbm_peak)
+  l2_roof: COALESCE($measured_l2_roof, l2_peak)
+
+  # Loads
+
+  valu_load:
+    side: compute
+    label: vector units
+    formula: valu.utilization / 100
+    at_most: { gfx950: 2.2, default: 1.1 } # gfx950 can issue two instructions at once
+  salu_load:
+    side: compute
+    label: scalar units
+    formula: salu.utilization / 100
+    at_most: 1.1
+  mfma_load:
+    side: compute
+    label: matrix cores
+    formula: mfma.utilization / 100
+    at_most: 1.1
+  lds_load:
+    side: memory
+    label: LDS
+    formula: lds.utilization / 100
+    at_most: 1.1
+  l1_load:
+    side: memory
+    label: L1
+    formula: vl1d.tag_load / 100
+    at_most: 1.1
+  l2_load:
+    side: memory
+    label: L2
+    formula: vl1d.l2_bandwidth / $l2_roof
+    unless: $impossible_rate
+  fabric_load:
+    side: memory
+    label: fabric
+    formula: fabric.bandwidth / $fabric_roof
+    unless: $impossible_rate
+
+  # The busiest of the loads within a compute unit.
+  core_load: >-
+    MAX(COALESCE($valu_load, 0), COALESCE($salu_load, 0), COALESCE($mfma_load, 0),
+    COALESCE($lds_load, 0), COALESCE($l1_load, 0))
+  saturated: $busiest >= 0.6
+
+  # To say that nothing is busy takes every load, and a cycle count that can be believed.
+  underused:
+    formula: $busiest < 0.6 and $loads_known
+    unless: $fast_clock and $busiest < 0.6
+
+  # What any change that keeps the work the same can gain at most.
+  headroom: None if $short or COALESCE($fast_clock, 0) else 1 / $busiest
+
+  # Parts of a whole
+
+  wait: { formula: wave.wait_share / 100, at_most: 1.01 }
+  conflicts: { formula: lds.conflict_share / 100, at_most: 1.01 }
+  lanes: { formula: valu.active_threads / $wave_size, at_most: 1.01 }
+
+  # The launch
+
+  workgroups: CEIL(launch.workgroups)
+  tiny: MEDIAN(Duration) < 20000 and $launches >= 100 and $time_share >= 10
+  small_grid: $workgroups < $cu_per_gpu
+
+limiters:
+  memory:
+    label: memory bandwidth
+    when: $saturated and $fabric_load == $busiest
+  cache:
+    label: cache bandwidth
+    when: $saturated and ($l1_load == $busiest or $l2_load == $busiest)
+  lds:
+    label: LDS
+    when: $saturated and $lds_load == $busiest
+  matrix:
+    label: matrix cores
+    when: $saturated and $mfma_load == $busiest
+  compute:
+    label: compute
+    when: $saturated and ($valu_load == $busiest or $salu_load == $busiest)
+  launch:
+    label: launch
+    when: $tiny or $small_grid
+  latency:
+    label: latency
+    when: $underused and $wait > 0.5

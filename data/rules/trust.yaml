@@ -1,0 +1,101 @@
+# Reasons not to believe the data, and caveats that go with every finding about a kernel.
+
+values:
+  no_time: COUNT(Duration) == 0
+  impossible_load: >-
+    (KNOWN(valu.utilization) and not KNOWN($valu_load)) or
+    (KNOWN(salu.utilization) and not KNOWN($salu_load)) or
+    (KNOWN(mfma.utilization) and not KNOWN($mfma_load)) or
+    (KNOWN(lds.utilization) and not KNOWN($lds_load)) or
+    (KNOWN(vl1d.tag_load) and not KNOWN($l1_load))
+  impossible_part: >-
+    wave.wait_share > 101 or lds.conflict_share > 101 or valu.active_threads > 1.01 * $wave_size
+
+rules:
+  untrusted-data:
+    title: Untrustworthy data
+    kind: distrust
+    when: >-
+      $no_time or $cycles_lost or $fast_clock or $impossible_rate or $impossible_load or
+      $impossible_part or $wave_spread > 1 or wave.saved > 0
+    evidence:
+      duration_ns: kernel.time
+      implied_clock_mhz: kernel.clock
+      max_clock_mhz: $max_sclk
+      fabric_gb_s: fabric.bandwidth
+      l2_gb_s: vl1d.l2_bandwidth
+      largest_load_percent: >-
+        MAX(COALESCE(valu.utilization, 0), COALESCE(salu.utilization, 0),
+        COALESCE(mfma.utilization, 0), COALESCE(lds.utilization, 0), COALESCE(vl1d.tag_load, 0))
+        if $impossible_load else None
+      wait_percent: wave.wait_share
+      conflict_percent: lds.conflict_share
+      active_lanes: valu.active_threads
+      wave_spread_percent: $wave_spread
+      saved_waves: wave.saved
+    finding:
+      - if: $no_time
+        say: No dispatch has a usable duration, so there are no times, rates or memory loads.
+      - if: $cycles_lost
+        say: The cycle counter reads zero, so there are no utilizations.
+      - if: $fast_clock
+        say: >-
+          The cycle count implies a clock of {implied_clock_mhz} MHz over {duration_ns:time}, on a
+          GPU that reaches {max_clock_mhz}, so every utilization reads low.
+      - if: fabric.bandwidth > $fabric_limit
+        say: >-
+          Fabric traffic comes to {fabric_gb_s} GB/s, more than the hardware can move, so no time or
+          rate holds.
+      - if: $impossible_rate and not COALESCE(fabric.bandwidth > $fabric_limit, 0)
+        say: >-
+          L2 traffic comes to {l2_gb_s} GB/s, more than the hardware can move, so no time or rate
+          holds.
+      - say: A unit is busy {largest_load_percent}% of the time; that load is left out.
+      - if: wave.wait_share > 101
+        say: Waves wait for {wait_percent}% of their time; that figure is left out.
+      - if: lds.conflict_share > 101
+        say: Bank conflicts take {conflict_percent}% of LDS cycles; that figure is left out.
+      - if: valu.active_threads > 1.01 * $wave_size
+        say: An instruction has {active_lanes} active lanes; that figure is left out.
+      - if: $wave_spread > 1
+        say: >-
+          The passes differ by {wave_spread_percent}% in the waves that they ran, so a ratio across
+          passes mixes different work.
+      - if: wave.saved > 0
+        say: >-
+          {saved_waves} waves a dispatch were switched out, so the counts include other work on
+          the GPU.
+    advice:
+      - if: $no_time or $cycles_lost or $impossible_rate
+        say: Record again; if that does not help, try another ROCm release.
+      - if: $fast_clock and $short and not COALESCE($impossible_rate, 0)
+        say: Profile a larger problem, so that the kernel runs for 100 us or more.
+      - if: $fast_clock and not $short
+        say: Check max_sclk and num_xcd (analyze -b 1), and that every pass ran the same work.
+      - if: $wave_spread > 1 or $impossible_load or $impossible_part
+        say: Make the application repeat itself exactly, or collect a one-pass set (--list-sets).
+      - if: wave.saved > 0
+        say: Profile on a GPU that nothing else uses.
+
+  short-kernel:
+    title: Short kernel
+    kind: caveat
+    when: $short and not COALESCE($impossible_rate, 0)
+    evidence: { duration_ns: kernel.time }
+    finding: >-
+      It is short ({duration_ns:time}), so its loads read low and any bound is rough.
+
+  low-clock:
+    title: Low clock
+    kind: caveat
+    when: kernel.clock < 0.6 * $max_sclk and not $short
+    evidence: { implied_clock_mhz: kernel.clock, max_clock_mhz: $max_sclk }
+    finding: >-
+      The GPU ran at {implied_clock_mhz} of {max_clock_mhz} MHz, from a power limit or the
+      profiler's fixed clock; the roofs assume the higher one.
+
+  matrix-load-unknown:
+    title: Matrix cores not counted
+    kind: caveat
+    when: { gfx908: $underused }
+    finding: This GPU cannot count how busy its matrix cores are; they may be the limit.

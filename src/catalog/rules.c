@@ -1,0 +1,359 @@
+/* Reads the sections `values`, `limiters` and `rules`, and checks that they can be evaluated. */
+#include "catalog/rules.h"
+
+#include <string.h>
+
+#include "catalog/internal.h"
+#include "catalog/sentence.h"
+
+/* Also bounds the recursion of whatever follows values into each other. */
+enum { MOST_VALUES = 256 };
+
+static const char *const given_names[WP_GIVENS] = {
+    "busiest",           "loads_known",         "launches",
+    "time_share",        "wave_spread",         "cycles_lost",
+    "min_bytes",         "empty_kernel_ns",     "occupancy",
+    "resident_waves",    "resident_workgroups", "next_waves",
+    "held_by_vgprs",     "held_by_sgprs",       "held_by_lds",
+    "held_by_workgroup", "vgprs_used",          "vgprs_to_shed",
+    "sgprs_to_shed",     "lds_to_shed",         "next_workgroup",
+};
+
+typedef struct {
+    const wp_arch *arch;
+    wp_arena *arena;
+    wp_rules *book;
+    wp_section values, limiters, rules;
+    const char *names[MOST_VALUES + 1];
+    enum { UNSEEN, OPEN, SOUND } states[MOST_VALUES];
+    wp_error *err;
+} loader;
+
+static const wp_node *value_in_aggregate(const loader *l, const wp_node *node, bool inside)
+{
+    if (!node || (inside && wp_rules_value_of(l->book, node) != WP_NONE))
+        return node;
+    inside = inside || wp_op_is_aggregate(node->op) || wp_op_is_over_channels(node->op);
+    const wp_node *found = NULL;
+    for (size_t i = 0; !found && node->op != WP_OP_METRIC && i < WP_COUNT(node->arg); i++)
+        found = value_in_aggregate(l, node->arg[i], inside);
+    return found;
+}
+
+static wp_status parse(const loader *l, const wp_yaml *node, const char *owner, const wp_node **out)
+{
+    wp_formula formula;
+    if (!node)
+        return WP_OK;
+    WP_TRY(wp_arch_parse_with(l->arch, node, l->names, owner, &formula, l->err));
+    if (formula.node && formula.node->per_channel)
+        return wp_yaml_fail(
+            node, l->err, "in %s: this has a value for each channel; use MAX_CHANNELS or the like",
+            owner);
+    const wp_node *misplaced = value_in_aggregate(l, formula.node, false);
+    if (misplaced)
+        return wp_yaml_fail(node, l->err,
+                            "in %s: $%s has one value for a kernel; move it out of the aggregate",
+                            owner, misplaced->name);
+    *out = formula.node;
+    return WP_OK;
+}
+
+static wp_status parse_field(const loader *l, const wp_entry *entry, const char *field,
+                             const wp_node **out)
+{
+    return parse(l, wp_yaml_get(entry->value, field), entry->name, out);
+}
+
+static wp_status parse_needed(const loader *l, const wp_entry *entry, const char *field,
+                              const wp_node **out)
+{
+    if (!wp_yaml_get(entry->value, field))
+        return wp_yaml_fail(entry->key, l->err, "%s has no '%s:'", entry->name, field);
+    return parse_field(l, entry, field, out);
+}
+
+/* `*out` stays as it was if the field is not there. */
+static wp_status read_choice(const loader *l, const wp_entry *entry, const char *field,
+                             const char *const *choices, const char *listed, int *out)
+{
+    const wp_yaml *node = wp_yaml_get(entry->value, field);
+    for (int i = 0; node && choices[i]; i++)
+        if (strcmp(node->text, choices[i]) == 0) {
+            *out = i;
+            return WP_OK;
+        }
+    return node ? wp_yaml_fail(node, l->err, "'%s:' is %s", field, listed) : WP_OK;
+}
+
+static wp_status read_value(const loader *l, const wp_entry *entry, wp_rule_value *value)
+{
+    static const char *const fields[] = { "formula", "roof", "model", "unless",
+                                          "at_most", "side", "label", NULL };
+    static const char *const sides[] = { "compute", "memory", NULL };
+    if (entry->value->kind != WP_YAML_MAP)
+        return parse(l, entry->value, entry->name, &value->formula);
+    int side = -1;
+    WP_TRY(wp_yaml_only(entry->value, fields, l->err));
+    WP_TRY(read_choice(l, entry, "side", sides, "compute or memory", &side));
+    value->side = (wp_side)(WP_SIDE_COMPUTE + side);
+    value->roof = wp_yaml_text(wp_yaml_get(entry->value, "roof"));
+    value->model = wp_yaml_text(wp_yaml_get(entry->value, "model"));
+    value->label = entry->name;
+    WP_TRY(wp_arch_pick_text(l->arch, wp_yaml_get(entry->value, "label"), &value->label, l->err));
+    if (!value->roof && !value->model)
+        WP_TRY(parse_needed(l, entry, "formula", &value->formula));
+    WP_TRY(parse_field(l, entry, "unless", &value->unless));
+    return parse_field(l, entry, "at_most", &value->at_most);
+}
+
+static uint32_t cycle_through(loader *l, uint32_t number);
+
+static uint32_t cycle_in(loader *l, const wp_node *node)
+{
+    if (!node || node->op == WP_OP_METRIC)
+        return WP_NONE;
+    uint32_t value = wp_rules_value_of(l->book, node), found = WP_NONE;
+    for (size_t i = 0; found == WP_NONE && i < WP_COUNT(node->arg); i++)
+        found = cycle_in(l, node->arg[i]);
+    return value != WP_NONE ? cycle_through(l, value) : found;
+}
+
+/* A value that depends on itself, or WP_NONE. */
+static uint32_t cycle_through(loader *l, uint32_t number)
+{
+    if (l->states[number] != UNSEEN)
+        return l->states[number] == OPEN ? number : WP_NONE;
+    l->states[number] = OPEN;
+    const wp_rule_value *values = l->book->values;
+    const wp_node *parts[] = { values[number].formula, values[number].unless,
+                               values[number].at_most };
+    uint32_t found = WP_NONE;
+    for (size_t i = 0; found == WP_NONE && i < WP_COUNT(parts); i++)
+        found = cycle_in(l, parts[i]);
+    bool of_loads = number == WP_GIVEN_BUSIEST || number == WP_GIVEN_LOADS_KNOWN;
+    for (uint32_t i = 0; of_loads && found == WP_NONE && i < l->book->value_count; i++)
+        found = values[i].side ? cycle_through(l, i) : WP_NONE;
+    l->states[number] = SOUND;
+    return found;
+}
+
+static wp_status name_values(loader *l, wp_rule_value *values)
+{
+    const wp_arch_tables *tables = l->arch->tables;
+    for (size_t i = 0; i < WP_GIVENS; i++)
+        l->names[i] = values[i].name = given_names[i];
+    for (size_t i = 0; i < l->values.entries.n; i++) {
+        const wp_entry *entry = &l->values.entries.at[i];
+        if (WP_GIVENS + i == MOST_VALUES)
+            return wp_yaml_fail(entry->key, l->err, "there are more than %d values", MOST_VALUES);
+        bool taken = wp_section_find(&tables->facts, entry->name) ||
+                     wp_section_find(&tables->constants, entry->name);
+        for (size_t g = 0; g < WP_GIVENS; g++)
+            taken = taken || strcmp(entry->name, given_names[g]) == 0;
+        if (taken || !wp_formula_is_name(entry->name))
+            return wp_yaml_fail(entry->key, l->err, "'%s' %s; choose another name", entry->name,
+                                taken ? "is taken" : "cannot stand in a formula");
+        l->names[WP_GIVENS + i] = values[WP_GIVENS + i].name = entry->name;
+    }
+    return WP_OK;
+}
+
+static wp_status read_values(loader *l)
+{
+    WP_TRY(wp_arch_section(l->arch, "values", &l->values, l->err));
+    const wp_entry *entries = l->values.entries.at;
+    size_t count = l->values.entries.n;
+    wp_rule_value *values = wp_arena_alloc(l->arena, WP_GIVENS + count, sizeof *values);
+    if (!values)
+        return wp_fail_memory(l->err);
+    WP_TRY(name_values(l, values));
+    l->book->values = values;
+    l->book->value_count = WP_GIVENS + count;
+    for (size_t i = 0; i < count; i++)
+        WP_TRY(read_value(l, &entries[i], &values[WP_GIVENS + i]));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t found = cycle_through(l, WP_GIVENS + i);
+        if (found != WP_NONE)
+            return wp_yaml_fail(entries[found < WP_GIVENS ? i : found - WP_GIVENS].key, l->err,
+                                "$%s depends on itself", l->names[found]);
+    }
+    return WP_OK;
+}
+
+static wp_status read_text(const loader *l, const wp_entry *entry, const char *field,
+                           const char **out)
+{
+    const wp_yaml *node;
+    WP_TRY(wp_yaml_need(entry->value, field, WP_YAML_SCALAR, &node, l->err));
+    *out = node->text;
+    return WP_OK;
+}
+
+static wp_status read_limiters(loader *l)
+{
+    static const char *const fields[] = { "label", "when", NULL };
+    WP_TRY(wp_arch_section(l->arch, "limiters", &l->limiters, l->err));
+    wp_limiter *limiters = wp_arena_alloc(l->arena, l->limiters.entries.n, sizeof *limiters);
+    if (!limiters)
+        return wp_fail_memory(l->err);
+    l->book->limiters = limiters;
+    l->book->limiter_count = l->limiters.entries.n;
+    for (size_t i = 0; i < l->limiters.entries.n; i++) {
+        const wp_entry *entry = &l->limiters.entries.at[i];
+        limiters[i].key = entry->name;
+        WP_TRY(wp_yaml_expect(entry->value, WP_YAML_MAP, "a limiter", l->err));
+        WP_TRY(wp_yaml_only(entry->value, fields, l->err));
+        WP_TRY(read_text(l, entry, "label", &limiters[i].label));
+        WP_TRY(parse_needed(l, entry, "when", &limiters[i].when));
+    }
+    return WP_OK;
+}
+
+/* Follows a $value one step: further, and every rule would show every load. */
+static void link_metrics(const loader *l, const wp_node *node, bool follow, wp_rule *rule,
+                         const char **keys)
+{
+    if (!node)
+        return;
+    uint32_t value = wp_rules_value_of(l->book, node);
+    if (value != WP_NONE && follow)
+        link_metrics(l, l->book->values[value].formula, false, rule, keys);
+    if (node->op != WP_OP_METRIC) {
+        for (size_t i = 0; i < WP_COUNT(node->arg); i++)
+            link_metrics(l, node->arg[i], follow, rule, keys);
+        return;
+    }
+    for (size_t i = 0; i < rule->metric_count; i++)
+        if (strcmp(keys[i], node->name) == 0)
+            return;
+    if (rule->metric_count < WP_MOST_EVIDENCE)
+        keys[rule->metric_count++] = node->name;
+}
+
+static wp_status read_evidence(const loader *l, const wp_entry *entry, wp_rule *rule)
+{
+    const wp_yaml *map = wp_yaml_get(entry->value, "evidence");
+    if (!map)
+        return WP_OK;
+    WP_TRY(wp_yaml_expect(map, WP_YAML_MAP, "'evidence:'", l->err));
+    if (map->count > WP_MOST_EVIDENCE)
+        return wp_yaml_fail(map, l->err, "a rule has at most %d items of evidence",
+                            WP_MOST_EVIDENCE);
+    wp_evidence *evidence = wp_arena_alloc(l->arena, map->count, sizeof *evidence);
+    const char **keys = wp_arena_alloc(l->arena, WP_MOST_EVIDENCE, sizeof *keys);
+    if (!evidence || !keys)
+        return wp_fail_memory(l->err);
+    for (size_t i = 0; i < map->count; i++) {
+        evidence[i].name = wp_yaml_key(map, i)->text;
+        WP_TRY(parse(l, wp_yaml_value(map, i), entry->name, &evidence[i].formula));
+        link_metrics(l, evidence[i].formula, true, rule, keys);
+    }
+    rule->evidence = evidence;
+    rule->evidence_count = map->count;
+    rule->metrics = keys;
+    return WP_OK;
+}
+
+static wp_status read_sentence(const loader *l, const wp_yaml *node, const wp_rule *rule,
+                               wp_sentence *sentence, bool *applies)
+{
+    static const char *const fields[] = { "if", "say", NULL };
+    *applies = true;
+    if (node->kind == WP_YAML_MAP) {
+        const wp_yaml *condition = wp_yaml_get(node, "if");
+        WP_TRY(wp_yaml_only(node, fields, l->err));
+        WP_TRY(parse(l, condition, rule->key, &sentence->when));
+        WP_TRY(wp_yaml_need(node, "say", WP_YAML_SCALAR, &node, l->err));
+        *applies = !condition || sentence->when;
+    }
+    return wp_sentence_parse(l->arena, node, rule, sentence, l->err);
+}
+
+static wp_status read_sentences(const loader *l, const wp_entry *entry, wp_rule *rule)
+{
+    const wp_yaml *parts[] = { wp_yaml_get(entry->value, "finding"),
+                               wp_yaml_get(entry->value, "advice") };
+    wp_sentence *sentences = wp_arena_alloc(l->arena, WP_MOST_SENTENCES, sizeof *sentences);
+    if (!(rule->sentences = sentences))
+        return wp_fail_memory(l->err);
+    for (size_t p = 0; p < WP_COUNT(parts); p++) {
+        bool list = wp_yaml_is(parts[p], WP_YAML_LIST), applies;
+        for (size_t i = 0; parts[p] && i < (list ? parts[p]->count : 1); i++) {
+            const wp_yaml *node = list ? &parts[p]->items[i] : parts[p];
+            if (rule->sentence_count == WP_MOST_SENTENCES)
+                return wp_yaml_fail(node, l->err, "a rule has at most %d sentences",
+                                    WP_MOST_SENTENCES);
+            wp_sentence *sentence = &sentences[rule->sentence_count];
+            *sentence = (wp_sentence){ .advice = p == 1 };
+            WP_TRY(read_sentence(l, node, rule, sentence, &applies));
+            rule->sentence_count += applies;
+        }
+    }
+    return WP_OK;
+}
+
+static wp_status read_bound(const loader *l, const wp_entry *entry, wp_rule *rule)
+{
+    const wp_yaml *cuts = wp_yaml_get(entry->value, "cuts");
+    WP_TRY(parse_field(l, entry, "weight", &rule->weight));
+    WP_TRY(parse_field(l, entry, "bound", &rule->bound));
+    if (!cuts)
+        return WP_OK;
+    size_t number;
+    WP_TRY(wp_section_need(&l->values, cuts, "load", &number, l->err));
+    rule->cuts = (uint32_t)(WP_GIVENS + number);
+    if (!l->book->values[rule->cuts].side)
+        return wp_yaml_fail(cuts, l->err, "%s is no load: it has no 'side:'", cuts->text);
+    return parse_needed(l, entry, "share", &rule->share);
+}
+
+static wp_status read_rule(const loader *l, const wp_entry *entry, wp_rule *rule)
+{
+    static const char *const fields[] = { "title",   "kind",   "when",   "bound",
+                                          "cuts",    "share",  "weight", "evidence",
+                                          "finding", "advice", NULL };
+    static const char *const kinds[] = { "symptom", "limit", "distrust", "caveat", NULL };
+    int kind = WP_RULE_SYMPTOM;
+    WP_TRY(wp_yaml_expect(entry->value, WP_YAML_MAP, "a rule", l->err));
+    WP_TRY(wp_yaml_only(entry->value, fields, l->err));
+    WP_TRY(read_choice(l, entry, "kind", kinds, "symptom, limit, distrust or caveat", &kind));
+    *rule = (wp_rule){ .key = entry->name, .kind = (wp_rule_kind)kind, .cuts = WP_NONE };
+    WP_TRY(read_text(l, entry, "title", &rule->title));
+    WP_TRY(parse_needed(l, entry, "when", &rule->when));
+    WP_TRY(read_bound(l, entry, rule));
+    WP_TRY(read_evidence(l, entry, rule));
+    return read_sentences(l, entry, rule);
+}
+
+static wp_status load(loader *l)
+{
+    WP_TRY(read_values(l));
+    WP_TRY(read_limiters(l));
+    WP_TRY(wp_arch_section(l->arch, "rules", &l->rules, l->err));
+    wp_rule *rules = wp_arena_alloc(l->arena, l->rules.entries.n, sizeof *rules);
+    if (!rules)
+        return wp_fail_memory(l->err);
+    for (size_t i = 0; i < l->rules.entries.n; i++)
+        WP_TRY(read_rule(l, &l->rules.entries.at[i], &rules[i]));
+    l->book->rules = rules;
+    l->book->rule_count = l->rules.entries.n;
+    return WP_OK;
+}
+
+wp_status wp_arch_rules(const wp_arch *arch, const wp_rules **out, wp_error *err)
+{
+    if ((*out = arch->tables->rules))
+        return WP_OK;
+    loader l = { .arch = arch, .arena = &arch->tables->arena, .err = err };
+    if (!(l.book = wp_arena_alloc(l.arena, 1, sizeof *l.book)))
+        return wp_fail_memory(err);
+    l.book->arch = arch;
+    wp_status status = load(&l);
+    wp_section_free(&l.values);
+    wp_section_free(&l.limiters);
+    wp_section_free(&l.rules);
+    if (status == WP_OK)
+        *out = arch->tables->rules = l.book;
+    return status;
+}

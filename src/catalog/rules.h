@@ -1,0 +1,134 @@
+/* The rules of diagnosis for one architecture, from data/rules and the user's files
+ * (docs/diagnosis.md). Their formulas may name metrics, and the $values below, which have one
+ * number for each kernel and launch shape. All of it lives as long as the catalogue. */
+#ifndef WP_CATALOG_RULES_H
+#define WP_CATALOG_RULES_H
+
+#include "catalog/catalog.h"
+
+/* The values that no formula can give. They come first among a rule book's values. */
+typedef enum {
+    WP_GIVEN_BUSIEST,     /* the largest known load */
+    WP_GIVEN_LOADS_KNOWN, /* 1 if every load that the GPU can count is known, else missing */
+    WP_GIVEN_LAUNCHES,    /* of the kernel, in all its shapes */
+    WP_GIVEN_TIME_SHARE,  /* likewise, in percent */
+    WP_GIVEN_WAVE_SPREAD, /* how far the passes' wave counts differ, in percent */
+    WP_GIVEN_CYCLES_LOST, /* 1 if the cycle counter was collected and read zero */
+    WP_GIVEN_MIN_BYTES,
+    WP_GIVEN_EMPTY_KERNEL_NS,
+    WP_GIVEN_OCCUPANCY, /* theoretical, in percent */
+    WP_GIVEN_RESIDENT_WAVES,
+    WP_GIVEN_RESIDENT_WORKGROUPS,
+    WP_GIVEN_NEXT_WAVES,
+    WP_GIVEN_HELD_BY_VGPRS,
+    WP_GIVEN_HELD_BY_SGPRS,
+    WP_GIVEN_HELD_BY_LDS,
+    WP_GIVEN_HELD_BY_WORKGROUP,
+    WP_GIVEN_VGPRS_USED,
+    WP_GIVEN_VGPRS_TO_SHED,
+    WP_GIVEN_SGPRS_TO_SHED,
+    WP_GIVEN_LDS_TO_SHED,
+    WP_GIVEN_NEXT_WORKGROUP,
+    WP_GIVENS
+} wp_given;
+
+typedef enum { WP_SIDE_NONE, WP_SIDE_COMPUTE, WP_SIDE_MEMORY } wp_side;
+
+/* A formula that is not given for this architecture is NULL, throughout. */
+typedef struct {
+    const char *name;
+    const wp_node *formula;
+    const char *roof;  /* in place of a formula: this column of roofline.csv */
+    const char *model; /* or 1 on this model of GPU, and 0 on the others */
+
+    /* The value is not trusted if `unless` holds, or if it is above `at_most`. */
+    const wp_node *unless, *at_most;
+
+    /* A value with a side is a load: how much of one resource is used, from 0 to 1. */
+    wp_side side;
+    const char *label;
+} wp_rule_value;
+
+typedef enum { WP_SHOW_NUMBER, WP_SHOW_TIME, WP_SHOW_BYTES } wp_show;
+
+/* Some words, and then a number unless `evidence` is WP_NONE. */
+typedef struct {
+    const char *text;
+    uint32_t evidence;
+    wp_show show;
+} wp_phrase;
+
+typedef struct {
+    const wp_node *when; /* NULL for always */
+    const wp_phrase *phrases;
+    size_t phrase_count;
+    bool advice; /* else it tells what was found */
+} wp_sentence;
+
+typedef struct {
+    const char *name;
+    const wp_node *formula;
+} wp_evidence;
+
+typedef enum {
+    WP_RULE_SYMPTOM,  /* worth mending if its bound is above 1 */
+    WP_RULE_LIMIT,    /* names what limits the kernel, however little is left to gain */
+    WP_RULE_DISTRUST, /* the data contradicts itself */
+    WP_RULE_CAVEAT,   /* qualifies the other findings */
+} wp_rule_kind;
+
+enum { WP_MOST_SENTENCES = 64, WP_MOST_EVIDENCE = 64 };
+
+typedef struct {
+    const char *key, *title;
+    wp_rule_kind kind;
+    const wp_node *when;
+
+    /* The most that the kernel can gain: a formula, or what follows if the part `share` of the
+     * work of the load `cuts` goes away. */
+    const wp_node *bound, *share;
+    uint32_t cuts; /* among the values, or WP_NONE */
+
+    /* Without a bound, the finding is ranked as if it cost this part of the time. */
+    const wp_node *weight;
+
+    const wp_evidence *evidence;
+    const wp_sentence *sentences;
+    const char *const *metrics; /* the keys of those that its evidence shows */
+    size_t evidence_count, sentence_count, metric_count;
+} wp_rule;
+
+typedef struct {
+    const char *key, *label;
+    const wp_node *when;
+} wp_limiter;
+
+typedef struct wp_rules {
+    const wp_arch *arch;
+    const wp_rule_value *values;
+    const wp_limiter *limiters; /* the first that holds is the kernel's */
+    const wp_rule *rules;
+    size_t value_count, limiter_count, rule_count;
+} wp_rules;
+
+/* Loads them on first use, which is not thread-safe. */
+wp_status wp_arch_rules(const wp_arch *arch, const wp_rules **out, wp_error *err);
+
+/* The value that a node stands for; WP_NONE if it is anything else. */
+uint32_t wp_rules_value_of(const wp_rules *rules, const wp_node *node);
+
+/* Whether the evaluator can take the node as one item: it is a metric, or it holds no $value and no
+ * metric outside an aggregate. */
+bool wp_rules_is_leaf(const wp_rules *rules, const wp_node *node);
+
+typedef wp_status wp_leaf_fn(void *argument, const wp_node *leaf, wp_error *err);
+
+/* Visits the leaves that naming the limiter needs or, with `everything`, those of all rules. A leaf
+ * may be visited more than once. */
+wp_status wp_rules_each_leaf(const wp_rules *rules, bool everything, wp_leaf_fn *visit,
+                             void *argument, wp_error *err);
+
+/* Adds the counters that the rules read, as wp_formula_counters does. */
+wp_status wp_arch_rule_counters(const wp_arch *arch, wp_names *counters, wp_error *err);
+
+#endif

@@ -1,0 +1,67 @@
+#include "insight/givens.h"
+
+#include <math.h>
+
+wp_status wp_givens_prepare(wp_givens *givens, wp_program *program, wp_notices *notices,
+                            wp_error *err)
+{
+    for (size_t pass = 0; pass < givens->run->passes.n; pass++) {
+        wp_item item;
+        WP_TRY(wp_program_add_column(program, pass, "SQ_WAVES", &item, err));
+        if (item != WP_NONE && !WP_PUSH(givens->waves, item))
+            return wp_fail_memory(err);
+    }
+    WP_TRY(wp_program_add_formula(program, givens->arch->denominator[WP_PER_CYCLE], WP_NO_CHANNEL,
+                                  &givens->cycles, err));
+    return wp_register_record_of(givens->run, givens->arch, &givens->registers, notices, err);
+}
+
+static double wave_spread(const wp_givens *givens, const wp_result *result, size_t group)
+{
+    double least = NAN, most = NAN;
+    for (size_t i = 0; i < givens->waves.n; i++) {
+        double waves = wp_result_value(result, group, givens->waves.at[i], WP_STAT_AVG);
+        least = fmin(least, waves);
+        most = fmax(most, waves);
+    }
+    return most > 0 ? 100 * (most - least) / most : NAN;
+}
+
+static double if_given(double value)
+{
+    return value > 0 ? value : NAN;
+}
+
+static void fill_occupancy(const wp_occupancy *o, double *out)
+{
+    out[WP_GIVEN_OCCUPANCY] = o->percent;
+    out[WP_GIVEN_RESIDENT_WAVES] = o->waves_per_cu;
+    out[WP_GIVEN_RESIDENT_WORKGROUPS] = o->workgroups_per_cu;
+    out[WP_GIVEN_NEXT_WAVES] = if_given(o->next.waves_per_cu);
+    out[WP_GIVEN_HELD_BY_VGPRS] = o->next.vector_registers_to_shed > 0;
+    out[WP_GIVEN_HELD_BY_SGPRS] = o->next.sgprs_to_shed > 0;
+    out[WP_GIVEN_HELD_BY_LDS] = o->next.lds_bytes_to_shed > 0;
+    out[WP_GIVEN_HELD_BY_WORKGROUP] = o->limiter == WP_LIMITED_BY_WORKGROUP;
+    out[WP_GIVEN_VGPRS_USED] = o->vector_registers;
+    out[WP_GIVEN_VGPRS_TO_SHED] = if_given(o->next.vector_registers_to_shed);
+    out[WP_GIVEN_SGPRS_TO_SHED] = if_given(o->next.sgprs_to_shed);
+    out[WP_GIVEN_LDS_TO_SHED] = if_given(o->next.lds_bytes_to_shed);
+    out[WP_GIVEN_NEXT_WORKGROUP] = if_given(o->next.workgroup);
+}
+
+void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t group,
+                    const wp_kernel_stats *kernel, const wp_shape *shape, double out[WP_GIVENS])
+{
+    for (size_t i = 0; i < WP_GIVENS; i++)
+        out[i] = NAN;
+    out[WP_GIVEN_LAUNCHES] = (double)kernel->count;
+    out[WP_GIVEN_TIME_SHARE] = kernel->percent;
+    out[WP_GIVEN_WAVE_SPREAD] = wave_spread(givens, result, group);
+    out[WP_GIVEN_CYCLES_LOST] = wp_result_lost_cycles(result, group) &&
+                                isnan(wp_result_value(result, group, givens->cycles, WP_STAT_AVG));
+    out[WP_GIVEN_MIN_BYTES] = if_given(givens->options.min_bytes);
+    out[WP_GIVEN_EMPTY_KERNEL_NS] = if_given(givens->options.empty_kernel_ns);
+    wp_occupancy occupancy;
+    if (wp_occupancy_of_shape(givens->arch, shape, givens->registers, &occupancy))
+        fill_occupancy(&occupancy, out);
+}

@@ -1,0 +1,25 @@
+/* The values that rules read and no formula can give (wp_given). Private to the diagnosis. */
+#ifndef WP_INSIGHT_GIVENS_H
+#define WP_INSIGHT_GIVENS_H
+
+#include "eval/result.h"
+#include "insight/diagnosis.h"
+#include "insight/occupancy.h"
+
+typedef struct {
+    const wp_run *run;
+    const wp_arch *arch;
+    wp_diagnosis_options options;
+    wp_register_record registers;
+    wp_item cycles;
+    WP_VEC(wp_item) waves; /* of each pass that counted them; the owner frees it */
+} wp_givens;
+
+/* Completes `givens`, whose first three fields are set. */
+wp_status wp_givens_prepare(wp_givens *givens, wp_program *program, wp_notices *notices,
+                            wp_error *err);
+
+void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t group,
+                    const wp_kernel_stats *kernel, const wp_shape *shape, double out[WP_GIVENS]);
+
+#endif

@@ -1,0 +1,56 @@
+/* Evaluates the formulas of the rules for one kernel and launch shape at a time. Metrics come from
+ * the evaluator; the logic above them is worked out here, so that each answer knows why it is
+ * missing or how far it can be trusted. Private to the diagnosis. */
+#ifndef WP_INSIGHT_JUDGE_H
+#define WP_INSIGHT_JUDGE_H
+
+#include "catalog/rules.h"
+#include "eval/result.h"
+
+/* Beside the evaluator's marks: a rule book's own `unless` or `at_most` withheld a value. */
+enum { WP_MARK_DISTRUSTED = 1 << 30 };
+
+typedef struct {
+    double value;
+    unsigned marks; /* why it is missing, or else why it is in doubt */
+} wp_answer;
+
+typedef struct {
+    const wp_rules *rules;
+    const wp_run *run;
+    wp_program *program;
+
+    /* What each node of the rules is, by its id. */
+    WP_VEC(struct wp_judge_node) nodes;
+
+    /* The case in hand. */
+    const wp_result *result;
+    size_t group;
+    uint64_t gpu;
+    wp_answer *values;
+    bool *settled;
+} wp_judge;
+
+/* Adds the rules' leaves to the program. The judge needs freeing even on failure. */
+wp_status wp_judge_init(wp_judge *judge, const wp_rules *rules, const wp_run *run,
+                        wp_program *program, wp_error *err);
+void wp_judge_free(wp_judge *judge);
+
+/* Turns to a group. `given` has a number for each wp_given; those of the loads are ignored. */
+void wp_judge_open(wp_judge *judge, const wp_result *result, size_t group, uint64_t gpu,
+                   const double *given);
+
+/* A NULL formula is one that this GPU does not have. */
+wp_answer wp_judge_ask(wp_judge *judge, const wp_node *formula);
+wp_answer wp_judge_value(wp_judge *judge, uint32_t value);
+
+/* Adds the counters whose absence leaves the formula without an answer. */
+wp_status wp_judge_lacking(wp_judge *judge, const wp_node *formula, wp_names *counters,
+                           wp_error *err);
+
+static inline bool wp_answer_holds(wp_answer answer)
+{
+    return answer.value > 0 || answer.value < 0;
+}
+
+#endif

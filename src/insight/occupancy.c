@@ -1,0 +1,248 @@
+/* Each resource allows some number of whole workgroups, and the smallest number wins. On gfx942,
+ * 256 work-items are 4 waves; 5 VGPRs round to 8, and with 128 AGPRs make 136 of 512, which is 3
+ * waves a SIMD, 12 a CU, 3 workgroups. A fourth needs 4 waves a SIMD, so 128 registers: 8 fewer. */
+#include "insight/occupancy.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/number.h"
+
+const char *const wp_occupancy_limiter_names[] = { "none", "vgpr", "sgpr", "lds", "workgroup" };
+
+static unsigned constant(const wp_arch *arch, const char *name)
+{
+    double value = wp_arch_constant(arch, name);
+    return value >= 1 ? (unsigned)value : 0;
+}
+
+static unsigned round_up(unsigned value, unsigned granule)
+{
+    return granule ? (value + granule - 1) / granule * granule : value;
+}
+
+static unsigned fit(unsigned room, unsigned size, unsigned granule)
+{
+    unsigned taken = round_up(size, granule);
+    return taken ? room / taken : UINT_MAX / 64;
+}
+
+/* The largest size, in whole granules, of which `count` fit. */
+static unsigned share(unsigned room, unsigned count, unsigned granule)
+{
+    return granule && count ? room / count / granule * granule : 0;
+}
+
+static unsigned vector_registers(const wp_arch *arch, wp_demand demand)
+{
+    if (!constant(arch, "agprs_share_registers"))
+        return (unsigned)wp_max(demand.vgpr, demand.agpr);
+    return demand.agpr ? round_up(demand.vgpr, constant(arch, "agpr_alignment")) + demand.agpr
+                       : demand.vgpr;
+}
+
+/* The most SGPRs with which a SIMD holds this many waves; UINT_MAX if they set no limit. */
+static unsigned sgprs_for(const wp_arch *arch, bool recorded, unsigned waves)
+{
+    if (recorded)
+        return share(constant(arch, "scalar_registers"), waves,
+                     constant(arch, "scalar_register_granule"));
+    char name[40];
+    snprintf(name, sizeof name, "sgprs_for_%u_waves", waves);
+    return waves <= constant(arch, "waves_with_most_sgprs") ? UINT_MAX : constant(arch, name);
+}
+
+static void find_level(const wp_arch *arch, wp_demand demand, unsigned registers, wp_occupancy *o)
+{
+    unsigned simds = constant(arch, "simds_per_cu"), slots = constant(arch, "wave_slots_per_simd");
+    unsigned lanes = (unsigned)wp_max(constant(arch, "lanes_per_wave"), 1);
+    unsigned waves = (unsigned)wp_max(round_up(demand.workgroup, lanes) / lanes, 1);
+    unsigned by_sgpr = slots;
+    while (by_sgpr > 1 && demand.sgpr > sgprs_for(arch, demand.recorded, by_sgpr))
+        by_sgpr--;
+    unsigned by_vgpr = fit(constant(arch, "vector_registers"), registers,
+                           constant(arch, "vector_register_granule"));
+    unsigned by_slots = simds * slots / waves;
+    const size_t groups[] = {
+        [WP_LIMITED_BY_NOTHING] = by_slots,
+        [WP_LIMITED_BY_VGPR] = simds * by_vgpr / waves,
+        [WP_LIMITED_BY_SGPR] = simds * by_sgpr / waves,
+        [WP_LIMITED_BY_LDS] = fit(constant(arch, "lds_bytes_per_cu"), demand.lds_bytes,
+                                  constant(arch, "lds_granule_bytes")),
+        [WP_LIMITED_BY_WORKGROUP] = waves > 1 ? constant(arch, "workgroups_per_cu") : by_slots,
+    };
+    *o = (wp_occupancy){
+        demand, registers, waves, by_slots, .slots_per_cu = simds * slots, .simds_per_cu = simds
+    };
+    for (size_t i = 0; i < WP_COUNT(groups); i++) {
+        o->allowed[i] = (unsigned)wp_min(groups[i], by_slots) * waves;
+        o->workgroups_per_cu = (unsigned)wp_min(o->workgroups_per_cu, groups[i]);
+    }
+    o->waves_per_cu = o->workgroups_per_cu * waves;
+    o->percent = 100.0 * o->waves_per_cu / o->slots_per_cu;
+}
+
+/* A resource is the limiter only if relief from it could help. */
+static wp_occupancy_limiter find_limiter(const wp_occupancy *o)
+{
+    if (o->waves_per_cu == o->slots_per_cu)
+        return WP_LIMITED_BY_NOTHING;
+    if (o->waves_per_cu == o->allowed[WP_LIMITED_BY_WORKGROUP])
+        return WP_LIMITED_BY_WORKGROUP;
+    if (o->waves_per_cu == o->allowed[WP_LIMITED_BY_VGPR])
+        return WP_LIMITED_BY_VGPR;
+    return o->waves_per_cu == o->allowed[WP_LIMITED_BY_LDS] ? WP_LIMITED_BY_LDS
+                                                            : WP_LIMITED_BY_SGPR;
+}
+
+static wp_occupancy_step resize_workgroup(const wp_arch *arch, const wp_occupancy *o)
+{
+    unsigned lanes = constant(arch, "lanes_per_wave"), nearest = UINT_MAX;
+    wp_occupancy_step best = { 0 };
+    wp_demand demand = o->demand;
+    for (demand.workgroup = lanes; lanes && demand.workgroup <= constant(arch, "largest_workgroup");
+         demand.workgroup += lanes) {
+        wp_occupancy other;
+        find_level(arch, demand, o->vector_registers, &other);
+        unsigned distance = (unsigned)abs((int)demand.workgroup - (int)o->demand.workgroup);
+        if (other.waves_per_cu > o->waves_per_cu && distance <= nearest) {
+            nearest = distance;
+            best = (wp_occupancy_step){ other.waves_per_cu, .workgroup = demand.workgroup };
+        }
+    }
+    return best;
+}
+
+/* Cuts each resource that has no room for one more workgroup. */
+static wp_occupancy_step shed_resources(const wp_arch *arch, const wp_occupancy *o)
+{
+    unsigned groups = o->workgroups_per_cu + 1, registers = o->vector_registers;
+    unsigned per_simd = (unsigned)ceil((double)(groups * o->waves_per_workgroup) / o->simds_per_cu);
+    wp_occupancy_step step = { 0 };
+    wp_demand demand = o->demand;
+    if (o->allowed[WP_LIMITED_BY_VGPR] == o->waves_per_cu)
+        registers = step.vector_registers = share(constant(arch, "vector_registers"), per_simd,
+                                                  constant(arch, "vector_register_granule"));
+    if (o->allowed[WP_LIMITED_BY_SGPR] == o->waves_per_cu)
+        demand.sgpr = step.sgpr = sgprs_for(arch, demand.recorded, per_simd);
+    if (o->allowed[WP_LIMITED_BY_LDS] == o->waves_per_cu)
+        demand.lds_bytes = step.lds_bytes =
+            share(constant(arch, "lds_bytes_per_cu"), groups, constant(arch, "lds_granule_bytes"));
+    wp_occupancy after;
+    find_level(arch, demand, registers, &after);
+    step.waves_per_cu = after.waves_per_cu;
+    step.vector_registers_to_shed = o->vector_registers - registers;
+    step.sgprs_to_shed = o->demand.sgpr - demand.sgpr;
+    step.lds_bytes_to_shed = o->demand.lds_bytes - demand.lds_bytes;
+    return step;
+}
+
+static void work_out(const wp_arch *arch, wp_demand demand, wp_occupancy *out)
+{
+    find_level(arch, demand, vector_registers(arch, demand), out);
+    out->limiter = find_limiter(out);
+    if (out->limiter == WP_LIMITED_BY_WORKGROUP)
+        out->next = resize_workgroup(arch, out);
+    else if (out->limiter != WP_LIMITED_BY_NOTHING)
+        out->next = shed_resources(arch, out);
+}
+
+wp_status wp_occupancy_of(const wp_arch *arch, wp_demand demand, wp_occupancy *out, wp_error *err)
+{
+    unsigned largest = constant(arch, "largest_workgroup");
+    unsigned per_kind = constant(arch, "vector_registers_per_kind");
+    if (demand.workgroup < 1 || demand.workgroup > largest)
+        return wp_fail(err, WP_BAD_USAGE, "a workgroup on %s has 1 to %u work-items, not %u",
+                       arch->name, largest, demand.workgroup);
+    if (demand.vgpr > per_kind || demand.agpr > per_kind)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "a wave on %s has at most %u VGPRs and %u AGPRs; give the two apart, not "
+                       "their total",
+                       arch->name, per_kind, per_kind);
+    work_out(arch, demand, out);
+    return WP_OK;
+}
+
+static double rocm_release(const wp_run *run)
+{
+    const char *text = wp_system_text(&run->system, "rocm_version");
+    size_t major = strspn(text, "0123456789");
+    size_t minor = text[major] == '.' ? strspn(text + major + 1, "0123456789") : 0;
+    double release;
+    if (!wp_number_parse(text, major, &release))
+        return NAN;
+    /* 7.12 is later than 7.2. */
+    return release + (minor > 1 ? 0.99 : minor ? (text[major + 1] - '0') / 10.0 : 0);
+}
+
+wp_status wp_register_record_of(const wp_run *run, const wp_arch *arch, wp_register_record *out,
+                                wp_notices *notices, wp_error *err)
+{
+    *out = (wp_register_record){ 0 };
+    double mended_in = wp_arch_constant(arch, "halved_registers_before_rocm");
+    if (!(mended_in > 0))
+        return WP_OK;
+    bool recorded = false;
+    for (size_t i = 0; i < run->shapes.n; i++) {
+        const double *launch = run->shapes.at[i].launch;
+        if (launch[WP_ACCUM_VGPR] > 0) {
+            out->halved = false;
+            return WP_OK;
+        }
+        recorded |= launch[WP_ARCH_VGPR] > 0;
+        out->halved |= fmod(launch[WP_ARCH_VGPR], constant(arch, "vector_register_granule")) > 0;
+    }
+    if (!recorded)
+        return WP_OK;
+    if (out->halved)
+        return wp_notices_add(notices, err, "registers-halved",
+                              "this profiler recorded half of each kernel's vector registers on "
+                              "%s; occupancy uses twice the recorded counts",
+                              arch->name);
+    out->assumed = true;
+    out->halved = !(rocm_release(run) >= mended_in - 1e-9);
+    return wp_notices_add(notices, err, "registers-in-doubt",
+                          "profilers before about ROCm %g record half of the vector registers on "
+                          "%s; going by this run's version, occupancy uses %s. Check against the "
+                          "compiler's -Rpass-analysis=kernel-resource-usage",
+                          mended_in, arch->name,
+                          out->halved ? "twice the recorded counts" : "the counts as recorded");
+}
+
+bool wp_occupancy_of_shape(const wp_arch *arch, const wp_shape *shape, wp_register_record record,
+                           wp_occupancy *out)
+{
+    static const wp_launch_column needed[] = { WP_WORKGROUP_SIZE, WP_ARCH_VGPR, WP_SGPR,
+                                               WP_LDS_PER_WORKGROUP };
+    const double *launch = shape->launch;
+    for (size_t i = 0; i < WP_COUNT(needed); i++)
+        if (!(launch[needed[i]] >= 0 && launch[needed[i]] < 1e6))
+            return false;
+    double agpr = launch[WP_ACCUM_VGPR] >= 0 ? fmin(launch[WP_ACCUM_VGPR], 1e6) : 0;
+    if (!arch->known || launch[WP_WORKGROUP_SIZE] < 1 || launch[WP_ARCH_VGPR] + agpr < 1)
+        return false;
+    wp_demand demand = {
+        .workgroup = (unsigned)launch[WP_WORKGROUP_SIZE],
+        .vgpr = (unsigned)launch[WP_ARCH_VGPR] * (record.halved ? 2 : 1),
+        .agpr = (unsigned)agpr,
+        .sgpr = (unsigned)launch[WP_SGPR],
+        .lds_bytes = (unsigned)launch[WP_LDS_PER_WORKGROUP],
+        .recorded = true,
+    };
+    work_out(arch, demand, out);
+    return out->waves_per_cu > 0;
+}
+
+double wp_shape_workgroups(const wp_shape *shape)
+{
+    double size = shape->launch[WP_WORKGROUP_SIZE];
+    return size >= 1 ? ceil(shape->launch[WP_GRID_SIZE] / size) : NAN;
+}
+
+double wp_occupancy_within_grid(const wp_occupancy *occupancy, double workgroups, double cus)
+{
+    double waves = cus > 0 ? workgroups * occupancy->waves_per_workgroup / cus : NAN;
+    return waves > occupancy->waves_per_cu ? occupancy->waves_per_cu : waves;
+}

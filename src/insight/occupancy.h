@@ -1,0 +1,72 @@
+/* How many waves of a kernel fit on a compute unit, what stops more from fitting, and the smallest
+ * change that would. Pure arithmetic on the constants of data/gpus/occupancy.yaml. */
+#ifndef WP_INSIGHT_OCCUPANCY_H
+#define WP_INSIGHT_OCCUPANCY_H
+
+#include "catalog/catalog.h"
+#include "run/run.h"
+
+/* What one workgroup asks for. */
+typedef struct {
+    unsigned workgroup; /* work-items */
+    unsigned vgpr, agpr, sgpr, lds_bytes;
+    bool recorded; /* from a profile, whose counts are already rounded up */
+} wp_demand;
+
+typedef enum {
+    WP_LIMITED_BY_NOTHING, /* every wave slot is used */
+    WP_LIMITED_BY_VGPR,
+    WP_LIMITED_BY_SGPR,
+    WP_LIMITED_BY_LDS,
+    WP_LIMITED_BY_WORKGROUP, /* its size leaves slots over */
+} wp_occupancy_limiter;
+
+/* "none", "vgpr", "sgpr", "lds", "workgroup" */
+extern const char *const wp_occupancy_limiter_names[];
+
+/* The next level. Every limit that is not 0 must be met, since two resources may limit at once. */
+typedef struct {
+    unsigned waves_per_cu;                      /* 0 if there is no higher level */
+    unsigned vector_registers, sgpr, lds_bytes; /* the most that each may be */
+    unsigned vector_registers_to_shed, sgprs_to_shed, lds_bytes_to_shed;
+    unsigned workgroup; /* the nearest size that fills more slots */
+} wp_occupancy_step;
+
+typedef struct {
+    wp_demand demand;
+    unsigned vector_registers; /* VGPRs and AGPRs as they count against the file */
+    unsigned waves_per_workgroup;
+    unsigned workgroups_per_cu, waves_per_cu; /* 0 if the kernel cannot launch */
+    unsigned slots_per_cu, simds_per_cu;
+    double percent;
+    wp_occupancy_limiter limiter;
+    wp_occupancy_step next;
+
+    /* The waves that each would allow by itself, indexed by wp_occupancy_limiter. */
+    unsigned allowed[WP_LIMITED_BY_WORKGROUP + 1];
+} wp_occupancy;
+
+/* A demand that no kernel can make is WP_BAD_USAGE. The architecture must be `known`. */
+wp_status wp_occupancy_of(const wp_arch *arch, wp_demand demand, wp_occupancy *out, wp_error *err);
+
+/* How to read a run's register counts. */
+typedef struct {
+    bool halved;  /* its profiler recorded half of the vector registers */
+    bool assumed; /* the counts do not settle that; the ROCm version decided */
+} wp_register_record;
+
+/* Adds a notice if the counts are halved or in doubt. */
+wp_status wp_register_record_of(const wp_run *run, const wp_arch *arch, wp_register_record *out,
+                                wp_notices *notices, wp_error *err);
+
+/* False if the run did not record the launch, or recorded one that cannot have run. */
+bool wp_occupancy_of_shape(const wp_arch *arch, const wp_shape *shape, wp_register_record record,
+                           wp_occupancy *out);
+
+/* Missing where the launch was not recorded. */
+double wp_shape_workgroups(const wp_shape *shape);
+
+/* The waves a CU has on average when the whole grid is resident, or as much of it as fits. */
+double wp_occupancy_within_grid(const wp_occupancy *occupancy, double workgroups, double cus);
+
+#endif

@@ -1,0 +1,65 @@
+#include "view/title.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+
+void wp_describe_gpu(const wp_system *system, wp_out *text)
+{
+    const char *model = wp_system_text(system, "gpu_model");
+    const char *arch = wp_system_text(system, "gpu_arch");
+    double cus = wp_system_number(system, "cu_per_gpu"), mhz = wp_system_number(system, "max_sclk");
+    if (*model && *arch && strcmp(model, arch) != 0)
+        wp_out_printf(text, "%s (%s)", model, arch);
+    else
+        wp_out_puts(text, *arch ? arch : *model ? model : "not known; --arch names it");
+    if (cus > 0)
+        wp_out_printf(text, ", %.0f CUs", cus);
+    if (mhz > 0)
+        wp_out_printf(text, ", %.0f MHz", mhz);
+}
+
+static void describe_share(const wp_figure_style *style, size_t part, size_t whole, const char *one,
+                           const char *many, wp_out *text)
+{
+    if (part < whole)
+        wp_out_printf(text, "%s of ", wp_figure_count(style, (double)part).text);
+    wp_out_printf(text, "%s %s", wp_figure_count(style, (double)whole).text,
+                  wp_plural(whole, one, many));
+}
+
+void wp_describe_selection(const wp_selected_run *subject, const wp_figure_style *style,
+                           wp_out *text)
+{
+    const wp_selection *selection = &subject->selection;
+    double total_ns = 0;
+    for (size_t i = 0; i < selection->kernel_count; i++)
+        total_ns += fmax(selection->kernels[i].total_ns, 0);
+    if (subject->filter && *subject->filter)
+        wp_out_printf(text, "%s: ", subject->filter);
+    describe_share(style, selection->count, subject->run->dispatches.n, "dispatch", "dispatches",
+                   text);
+    wp_out_puts(text, ", ");
+    describe_share(style, selection->kernel_count, wp_names_count(&subject->run->kernels), "kernel",
+                   "kernels", text);
+    if (total_ns > 0)
+        wp_out_printf(text, ", %s in all", wp_figure_time(style, total_ns).text);
+}
+
+void wp_title_write(const wp_selected_run *subject, wp_document *document)
+{
+    wp_out text = { 0 };
+    wp_document_heading(document, WP_HEADING_TITLE, "%s%s", subject->path,
+                        subject->run->synthetic ? " (synthetic)" : "");
+    wp_describe_gpu(&subject->run->system, &text);
+    wp_out_puts(&text, "; ");
+    wp_describe_selection(subject, &document->figures, &text);
+    if (wp_out_text(&text))
+        wp_document_line(document, WP_STYLE_FAINT, "%s", text.text);
+    else
+        wp_out_fail(document->out, ENOMEM);
+    wp_out_free(&text);
+    wp_document_notices(document, &subject->run->notices);
+}
