@@ -138,6 +138,6 @@ rules:
         say: Workgroups of {workgroup_size} leave {lanes_lost_to_size} lanes of a wave empty.
     advice:
       - if: $filled_lanes < $wave_size
-        say: Use a multiple of 64, such as {whole_workgroup_size}.
+        say: Round the size up to {whole_workgroup_size}, or to another multiple of 64.
       - if: $lanes * $wave_size < 0.9 * COALESCE($filled_lanes, $wave_size)
         say: Group work-items by the branch that they take, or by the length of their loops.

@@ -8,11 +8,12 @@ values:
   fast_clock: kernel.clock > 1.1 * $max_sclk
   short: kernel.time < 50e3 or (kernel.time < 1e6 and COALESCE(kernel.clock > 1.01 * $max_sclk, 0))
 
-  # More than the hardware can move means that the durations are wrong. The Infinity Cache lets the
-  # fabric carry about three times what the HBM can.
+  # More than the hardware can move means that counts or durations are wrong. The Infinity Cache
+  # lets the fabric carry about three times what the HBM can.
   fabric_limit:
     formula: { "gfx908, gfx90a": 1.1 * hbm_peak, default: 3.5 * hbm_peak }
   impossible_rate: fabric.bandwidth > $fabric_limit or vl1d.l2_bandwidth > 1.1 * l2_peak
+  traffic_trusted: { formula: 1, unless: $impossible_rate }
   has_infinity_cache: { formula: { "gfx908, gfx90a": 0, default: 1 } }
   shares_host_memory: { model: MI300A }
 

@@ -82,6 +82,7 @@ rules:
       busiest_percent: 100 * $busiest
       waves_per_busy_cu: wave.occupancy_per_cu
       occupancy_percent: $occupancy
+      vgprs_to_shed: $vgprs_to_shed
       read_latency_cycles: fabric.read_latency
     finding:
       - >-
@@ -90,9 +91,12 @@ rules:
       - A busy CU holds {waves_per_busy_cu} waves.
       - A read from the fabric takes {read_latency_cycles} cycles.
       - { if: KNOWN($headroom), say: The bound is of low confidence. }
-    advice: >-
-      Issue more independent or wider loads before using any, and prefetch. PC sampling (profile
-      --pc-sampling) tells barriers from memory.
+    advice:
+      - if: $needs_waves and not $held_by_lds
+        say: "{vgprs_to_shed} fewer VGPRs would let more waves hide it."
+      - >-
+        Issue more independent or wider loads before using any, and prefetch. PC sampling (profile
+        --pc-sampling) tells barriers from memory.
 
   scratch-use:
     title: Scratch memory in use
@@ -152,7 +156,7 @@ rules:
 
   l2-imbalance:
     title: L2 channel imbalance
-    when: l2.imbalance > 1.5 and l2.busiest_channel_load > 50
+    when: l2.imbalance > 1.5 and l2.busiest_channel_load > 50 and $traffic_trusted
     bound: MIN(l2.imbalance, COALESCE(1 / MAX($core_load, COALESCE($fabric_load, 0)), l2.imbalance))
     evidence:
       max_over_mean: l2.imbalance
@@ -167,8 +171,8 @@ rules:
   remote-traffic:
     title: Remote or uncached traffic
     when: >-
-      fabric.remote_read_share > 10 or fabric.remote_write_share > 10 or
-      fabric.uncached_read_share > 10 or fabric.uncached_write_share > 10
+      (fabric.remote_read_share > 10 or fabric.remote_write_share > 10 or
+      fabric.uncached_read_share > 10 or fabric.uncached_write_share > 10) and $traffic_trusted
     bound: $headroom
     weight: 0.02
     evidence:
@@ -201,7 +205,7 @@ rules:
 
   fabric-atomics:
     title: Atomics on the fabric
-    when: fabric.atomic_share > 10 and $wait > 0.5
+    when: fabric.atomic_share > 10 and $wait > 0.5 and $traffic_trusted
     weight: MIN(fabric.atomic_share / 100, 1) * $wait
     evidence:
       atomics: fabric.atomics

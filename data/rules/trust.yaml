@@ -44,12 +44,12 @@ rules:
           GPU that reaches {max_clock_mhz}, so every utilization reads low.
       - if: fabric.bandwidth > $fabric_limit
         say: >-
-          Fabric traffic comes to {fabric_gb_s} GB/s, more than the hardware can move, so no time or
-          rate holds.
+          Fabric traffic comes to {fabric_gb_s} GB/s, more than the hardware can move, so its counts
+          or the duration are wrong.
       - if: $impossible_rate and not COALESCE(fabric.bandwidth > $fabric_limit, 0)
         say: >-
-          L2 traffic comes to {l2_gb_s} GB/s, more than the hardware can move, so no time or rate
-          holds.
+          L2 traffic comes to {l2_gb_s} GB/s, more than the hardware can move, so its counts or the
+          duration are wrong.
       - say: A unit is busy {largest_load_percent}% of the time; that load is left out.
       - if: wave.wait_share > 101
         say: Waves wait for {wait_percent}% of their time; that figure is left out.

@@ -107,6 +107,10 @@ static wp_answer apply(wp_judge *judge, const wp_node *node)
     for (size_t i = 0; i < WP_COUNT(args); i++)
         if (!isnan(args[i].value) == !isnan(answer.value))
             answer.marks |= args[i].marks;
+    /* If the events of one side never occurred, no further counter would settle the whole. */
+    if (node->op == WP_OP_AND && isnan(answer.value) &&
+        (args[0].marks == WP_MARK_UNDEFINED || args[1].marks == WP_MARK_UNDEFINED))
+        answer.marks = WP_MARK_UNDEFINED;
     return answer;
 }
 
@@ -129,7 +133,7 @@ static void weigh_loads(wp_judge *judge)
             continue;
         wp_answer load = wp_judge_value(judge, i);
         if (isnan(load.value) && !(load.marks & WP_MARK_ABSENT))
-            lacking |= load.marks | WP_MARK_UNDEFINED;
+            lacking |= load.marks ? load.marks : WP_MARK_UNDEFINED;
         else if (!isnan(load.value) && !(load.value <= busiest.value))
             busiest = load;
     }

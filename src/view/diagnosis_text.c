@@ -14,7 +14,7 @@
 enum {
     SCREEN_KERNELS = 6,
     OPENING_KERNELS = 3,
-    FINDING_LINES = 20,   /* no further finding starts once this many lines are taken */
+    FINDING_LINES = 24,   /* no further finding starts once this many lines are taken */
     TABLE_COLUMNS = 50,   /* of the table of kernels, beside the names */
     MOST_LISTED_RULES = 5 /* in one line of rules that were not applied */
 };
@@ -226,7 +226,7 @@ static const char *tell_alike(writer *w, const entry *first)
         e->told = true;
         wp_out_printf(&list, "%s%u", list.length ? ", " : " Likewise: kernel ",
                       e->verdict->kernel->index);
-        if (e->finding->bound >= 1.05)
+        if (e->finding->bound >= 1.05 && e->finding->bound != first->finding->bound)
             wp_out_printf(&list, " (up to %sx)",
                           wp_figure_in_prose(w->figures, e->finding->bound).text);
     }
@@ -275,6 +275,14 @@ static void write_rest(writer *w, bool harmless)
     wp_out_free(&list);
 }
 
+static const char *why_nothing(const wp_diagnosis *diagnosis)
+{
+    if (!diagnosis->rules->arch->known)
+        return "Without metrics for this GPU, what limits a kernel cannot be told.";
+    return diagnosis->verdicts->unjudged_count ? "The rules that could be applied found nothing."
+                                               : "No rule found anything to change.";
+}
+
 static void write_findings(writer *w)
 {
     size_t lines = 0, count = 0;
@@ -287,7 +295,7 @@ static void write_findings(writer *w)
     }
     wp_document_gap(w->document);
     if (!count)
-        wp_document_line(w->document, WP_STYLE_PLAIN, "No rule found anything to change.");
+        wp_document_line(w->document, WP_STYLE_PLAIN, "%s", why_nothing(w->diagnosis));
     if (!w->entries.n)
         return;
     write_rest(w, false);

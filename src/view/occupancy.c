@@ -147,7 +147,7 @@ void wp_shape_occupancy_write(const wp_shape_occupancy *shape, const char *label
     wp_document_heading(document, WP_HEADING_SECTION, "Kernel %u: %s", shape->kernel->index, label);
     if (shape->known)
         wp_document_line(document, WP_STYLE_FAINT,
-                         "%zu %s, %s; workgroups of %u; %u vector registers, %u SGPRs, %s of LDS",
+                         "%zu %s, %s; workgroup %u, VGPR+AGPR %u, SGPR %u, LDS %s",
                          shape->dispatches, wp_plural(shape->dispatches, "dispatch", "dispatches"),
                          wp_figure_time(&document->figures, shape->total_ns).text,
                          demand->workgroup, o->vector_registers, demand->sgpr,

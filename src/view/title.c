@@ -14,7 +14,7 @@ void wp_describe_gpu(const wp_system *system, wp_out *text)
     if (*model && *arch && strcmp(model, arch) != 0)
         wp_out_printf(text, "%s (%s)", model, arch);
     else
-        wp_out_puts(text, *arch ? arch : *model ? model : "not known; --arch names it");
+        wp_out_puts(text, *arch ? arch : *model ? model : "unknown GPU (--arch names it)");
     if (cus > 0)
         wp_out_printf(text, ", %.0f CUs", cus);
     if (mhz > 0)
