@@ -1,4 +1,6 @@
 /* waveprof analyze: the full report, panel by panel. */
+#include <strings.h>
+
 #include "catalog/model.h"
 #include "cli/console.h"
 #include "cli/display.h"
