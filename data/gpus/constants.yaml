@@ -11,6 +11,10 @@ constants:
   lds_banks_per_cu: { gfx950: 64, default: 32 }
   l2_channels_per_xcd: { gfx908: 32, gfx90a: 32, default: 16 }
 
+  # The ways in which rocprofv3 can sample program counters: 1 where it can.
+  host_trap_sampling: { gfx908: 0, default: 1 }
+  stochastic_sampling: { gfx908: 0, gfx90a: 0, default: 1 }
+
   # Peak operations of one CU. Those of the matrix cores are AMD's published figures for dense
   # inputs. A fused multiply-add is two operations, and F16 and F32 are packed where the GPU can.
   instructions_per_cycle: 5

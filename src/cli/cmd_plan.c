@@ -1,7 +1,4 @@
 /* `waveprof plan`: shows the passes that `profile` would run. */
-#include <ctype.h>
-
-#include "base/text.h"
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/plan_options.h"
@@ -27,35 +24,6 @@ static const wp_option output_options[] = {
     { 0 },
 };
 
-static wp_status refuse_arch(const wp_catalog *catalog, const char *name, wp_status status,
-                             wp_error *err)
-{
-    const wp_strings *known = wp_catalog_arch_names(catalog);
-    wp_out list = { 0 };
-    for (size_t i = 0; i < known->n; i++)
-        wp_out_printf(&list, "%s%s", i ? ", " : "", known->at[i]);
-    wp_error_set(err, "the counters of '%s' are not known; --arch takes %s, or one of their models",
-                 name, wp_out_text(&list) ? list.text : "an architecture");
-    wp_out_free(&list);
-    return status;
-}
-
-/* As compilers spell it, "gfx90a:xnack-", or in any letter case. */
-static wp_status target_named(wp_catalog *catalog, const char *given, wp_plan_request *request,
-                              wp_error *err)
-{
-    char name[32] = "";
-    for (size_t i = 0; i + 1 < sizeof name && given[i] && given[i] != ':'; i++)
-        name[i] = (char)tolower((unsigned char)given[i]);
-    bool is_arch = wp_text_starts(name, "gfx"), certain;
-    const wp_model *model = wp_catalog_find_model(
-        catalog, (wp_model_clues){ .arch = is_arch ? name : NULL, .name = is_arch ? NULL : given },
-        &certain);
-    request->channels = model ? model->l2_channels : 0;
-    WP_TRY(wp_catalog_arch(catalog, model && !is_arch ? model->arch : name, &request->arch, err));
-    return request->arch->known ? WP_OK : refuse_arch(catalog, given, WP_BAD_USAGE, err);
-}
-
 static wp_status target_here(const wp_args *args, wp_catalog *catalog, wp_plan_request *request,
                              wp_error *err)
 {
@@ -71,7 +39,7 @@ static wp_status target_here(const wp_args *args, wp_catalog *catalog, wp_plan_r
         status = wp_catalog_arch(catalog, device->arch, &request->arch, err);
     }
     if (status == WP_OK && !request->arch->known)
-        status = refuse_arch(catalog, request->arch->name, WP_BAD_INPUT, err);
+        status = wp_plan_options_refuse_arch(catalog, request->arch->name, WP_BAD_INPUT, err);
     wp_topology_free(&topology);
     return status;
 }
@@ -129,7 +97,7 @@ static wp_status answer(const wp_args *args, wp_catalog *catalog, wp_plan_reques
 {
     const char *name = wp_args_text(args, "arch", NULL);
     if (name)
-        WP_TRY(target_named(catalog, name, request, err));
+        WP_TRY(wp_plan_options_target(catalog, name, &request->arch, &request->channels, err));
     if (wp_args_has(args, "list-sets"))
         return wp_plan_options_list_sets(args, catalog, request->arch, err);
     if (!name)

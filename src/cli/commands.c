@@ -8,6 +8,7 @@ extern const wp_command wp_command_diagnose;
 extern const wp_command wp_command_occupancy;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
+extern const wp_command wp_command_profile;
 extern const wp_command wp_command_devices;
 
 const wp_command *const wp_commands[] = {
@@ -16,6 +17,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_roofline,
     &wp_command_plan,
     &wp_command_join,
+    &wp_command_profile,
     &wp_command_devices,
     NULL,
     &wp_command_analyze, &wp_command_diagnose, &wp_command_occupancy,

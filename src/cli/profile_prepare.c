@@ -1,0 +1,321 @@
+/* From the options of `profile` to a schedule. Whatever can be refused is refused here, before a
+ * folder is touched or the application started. */
+#include <string.h>
+#include <wordexp.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/process.h"
+#include "cli/console.h"
+#include "cli/plan_options.h"
+#include "cli/profile.h"
+
+enum { MOST_NODES = 1 << 20, MOST_DEVICES = 1023 };
+
+static const char *const exclusive[][2] = {
+    { "resume", "overwrite" },
+    { "roof-only", "block" },
+    { "roof-only", "set" },
+    { "iteration-multiplexing", "spatial-multiplexing" },
+    { "launcher", "spatial-multiplexing" },
+    { "launcher", "subpath" },
+    { "launcher", "as-rank" },
+};
+
+void wp_profile_say_notices(wp_profile *profile)
+{
+    for (; profile->notices_said < profile->notices.list.n; profile->notices_said++) {
+        const char *message = profile->notices.list.at[profile->notices_said].message;
+        if (wp_profile_is_rank(profile))
+            wp_console_say(profile->args, "note: rank %zu: %s", (size_t)profile->rank.rank,
+                           message);
+        else
+            wp_console_say(profile->args, "note: %s", message);
+    }
+}
+
+static wp_status check_words(const wp_args *args, wp_error *err)
+{
+    const char *bare = wp_args_text(args, NULL, NULL);
+    if (bare)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "'%s' is not an option; put -- before the application, as in: waveprof "
+                       "profile -n NAME -- ./app",
+                       bare);
+    if (!args->rest[0])
+        return wp_fail(err, WP_BAD_USAGE,
+                       "name the application after --, as in: waveprof profile -n NAME -- ./app");
+    if (wp_rank_is_launcher(args->rest[0]))
+        return wp_fail(err, WP_BAD_USAGE,
+                       "that would profile %s, not the ranks that it starts; use: waveprof profile "
+                       "--launcher \"%s ...\" -- ./app",
+                       args->rest[0], args->rest[0]);
+    for (size_t i = 0; i < WP_COUNT(exclusive); i++)
+        if (wp_args_has(args, exclusive[i][0]) && wp_args_has(args, exclusive[i][1]))
+            return wp_fail(err, WP_BAD_USAGE, "--%s and --%s do not go together", exclusive[i][0],
+                           exclusive[i][1]);
+    return WP_OK;
+}
+
+static wp_status split_launcher(wp_profile *profile, const char *command, wp_error *err)
+{
+    wordexp_t split;
+    if (wordexp(command, &split, WRDE_NOCMD) != 0)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "--launcher is one command, and no shell runs it: close its quotes, and "
+                       "quote any of | & ; < > ( ) { } `");
+    bool ok = true;
+    for (size_t i = 0; ok && i < split.we_wordc; i++) {
+        const char *word = wp_arena_strdup(&profile->arena, split.we_wordv[i]);
+        ok = word && WP_PUSH(profile->launcher, word);
+    }
+    wordfree(&split);
+    if (!ok || !WP_PUSH(profile->launcher, NULL))
+        return wp_fail_memory(err);
+    if (!profile->launcher.at[0])
+        return wp_fail(err, WP_BAD_USAGE, "--launcher takes a command, such as \"srun -n 8\"");
+    const char *path;
+    return wp_args_has(profile->args, "dry-run")
+               ? WP_OK
+               : wp_process_find(&profile->arena, profile->launcher.at[0], &path, err);
+}
+
+static wp_status choose_role(wp_profile *profile, wp_error *err)
+{
+    const char *launcher = wp_args_text(profile->args, "launcher", NULL);
+    profile->rank = wp_rank_detect();
+    if (launcher && profile->rank.variable)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "this is a rank of a job already (%s is set), so --launcher would start a "
+                       "job from each rank; start waveprof outside the launcher",
+                       profile->rank.variable);
+    if (launcher) {
+        profile->role = WP_PROFILE_JOB;
+        return split_launcher(profile, launcher, err);
+    }
+    if (wp_args_has(profile->args, "as-rank"))
+        profile->role = WP_PROFILE_JOB_RANK;
+    else if (profile->rank.variable)
+        profile->role = WP_PROFILE_RANK;
+    if (!profile->rank.variable)
+        profile->rank.size = wp_profile_is_rank(profile);
+    return WP_OK;
+}
+
+wp_status wp_profile_find_gpu(wp_profile *profile, const char *arch_name, wp_error *err)
+{
+    const wp_args *args = profile->args;
+    size_t index = 0;
+    WP_TRY(wp_args_count(args, "device", 0, MOST_DEVICES, &index, err));
+    WP_TRY(wp_catalog_open(wp_args_text(args, "config-dir", NULL), &profile->catalog, err));
+    WP_TRY(wp_topology_read(wp_args_text(args, "sysfs", "/sys"), profile->catalog,
+                            &profile->topology, err));
+    profile->device = wp_topology_by_hip_index(&profile->topology, index);
+    if (arch_name)
+        return wp_plan_options_target(profile->catalog, arch_name, &profile->arch,
+                                      &profile->channels, err);
+    if (!profile->device)
+        return WP_OK;
+    profile->channels = profile->device->l2_channels;
+    return wp_catalog_arch(profile->catalog, profile->device->arch, &profile->arch, err);
+}
+
+static bool are_alike(const wp_device *a, const wp_device *b)
+{
+    return strcmp(a->arch, b->arch) == 0 && a->cus == b->cus && a->xcds == b->xcds;
+}
+
+static wp_status check_gpu(wp_profile *profile, wp_error *err)
+{
+    const wp_args *args = profile->args;
+    bool is_elsewhere = profile->role == WP_PROFILE_JOB || wp_args_has(args, "dry-run");
+    if (is_elsewhere && wp_args_has(args, "arch")) {
+        profile->device = NULL;
+        return WP_OK;
+    }
+    if (is_elsewhere && !profile->device)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "there is no GPU here to plan for; name the one that the application will "
+                       "run on, as in --arch gfx942");
+    size_t index = 0;
+    WP_TRY(wp_args_count(args, "device", 0, MOST_DEVICES, &index, err));
+    WP_TRY(wp_topology_require(&profile->topology, index, &profile->device, err));
+    const wp_device *device = profile->device;
+    if (strcmp(device->arch, profile->arch->name) != 0)
+        return wp_fail(err, WP_BAD_INPUT, "the passes were planned for %s, but the GPU here is %s",
+                       profile->arch->name, device->arch);
+    if (!profile->arch->known)
+        return wp_plan_options_refuse_arch(profile->catalog, device->arch, WP_BAD_INPUT, err);
+    profile->channels = device->l2_channels;
+    WP_TRY(wp_notices_copy(&profile->notices, &profile->topology.notices, err));
+    for (const wp_device *other = profile->topology.devices;
+         other < profile->topology.devices + profile->topology.count; other++)
+        if (other->hip_index >= 0 && !are_alike(other, device))
+            return wp_notices_add(
+                &profile->notices, err, "unlike-gpus",
+                "the workload will describe GPU %d (%s, %u CUs), but GPU %d is "
+                "different (%s, %u CUs); choose with --device, and hide the other "
+                "with ROCR_VISIBLE_DEVICES",
+                device->hip_index, device->name, device->cus, other->hip_index, other->name,
+                other->cus);
+    return WP_OK;
+}
+
+static wp_status make_plan(wp_profile *profile, wp_error *err)
+{
+    const wp_args *args = profile->args;
+    wp_plan_request request = { .arch = profile->arch, .channels = profile->channels };
+    wp_status status =
+        wp_args_has(args, "roof-only") ? wp_plan_add_set(&request, "roofline", err) : WP_OK;
+    if (status == WP_OK)
+        status = wp_plan_options_read(args, &request, err);
+    if (status == WP_OK)
+        status = wp_plan_build(&request, &profile->plan, err);
+    if (status == WP_OK)
+        status = wp_notices_copy(&profile->notices, &request.notices, err);
+    profile->schedule.sampling.wanted = request.wants_samples;
+    profile->wants_metrics = request.wants_metrics;
+    profile->wants_roofs = request.wants_roofline && !wp_args_has(args, "no-roof") &&
+                           profile->role != WP_PROFILE_JOB && profile->rank.rank == 0;
+    wp_plan_request_free(&request);
+    return status;
+}
+
+static wp_status find_profiler(wp_profile *profile, wp_error *err)
+{
+    wp_profiler *profiler = &profile->schedule.profiler;
+    *profiler = (wp_profiler){ "rocprofv3", WP_ROCM_7 };
+    /* The ranks find their own, and every release takes the same number of passes. */
+    if (profile->role == WP_PROFILE_JOB)
+        return WP_OK;
+    wp_status status = wp_profiler_find(&profile->arena, profiler, err);
+    if (status != WP_BAD_INPUT || !wp_args_has(profile->args, "dry-run"))
+        return status;
+    wp_error why = *err;
+    return wp_notices_add(&profile->notices, err, "no-profiler",
+                          "these are the commands for ROCm 7, since %s", why.message);
+}
+
+static wp_status read_spread(const wp_args *args, size_t numbers[3], wp_error *err)
+{
+    wp_strings words = { 0 };
+    wp_status status = wp_args_words(args, "spatial-multiplexing", &words, err);
+    bool ok = words.n == 0 || words.n == 3;
+    for (size_t i = 0; ok && i < words.n; i++) {
+        uint64_t number = 0;
+        ok = wp_number_parse_u64(words.at[i], strlen(words.at[i]), &number) && number <= MOST_NODES;
+        numbers[i] = number;
+    }
+    free(words.at);
+    if (status == WP_OK && (!ok || numbers[0] >= numbers[1] || !numbers[2]))
+        return wp_fail(err, WP_BAD_USAGE,
+                       "--spatial-multiplexing takes this node's index from 0, the number of nodes "
+                       "and the number of GPUs on each, as in: 0 2 4");
+    return status;
+}
+
+static wp_status choose_spread(wp_profile *profile, wp_error *err)
+{
+    size_t visible = 0;
+    while (wp_topology_by_hip_index(&profile->topology, visible))
+        visible++;
+    size_t numbers[] = { 0, 1, wp_max(visible, 1) };
+    WP_TRY(read_spread(profile->args, numbers, err));
+    wp_schedule *schedule = &profile->schedule;
+    schedule->spread.node = numbers[0];
+    schedule->spread.node_count = numbers[1];
+    schedule->spread.gpu_count = wp_min(numbers[2], WP_MOST_GROUPS);
+    profile->wants_roofs &= numbers[0] == 0;
+    for (size_t i = 0; i < schedule->spread.gpu_count; i++) {
+        const wp_device *gpu = NULL;
+        if (profile->device)
+            WP_TRY(wp_topology_require(&profile->topology, i, &gpu, err));
+        if (gpu && !are_alike(gpu, profile->device))
+            return wp_fail(err, WP_BAD_INPUT,
+                           "--spatial-multiplexing needs GPUs that are alike, and GPU %zu is not "
+                           "like GPU %d; hide it with ROCR_VISIBLE_DEVICES",
+                           i, profile->device->hip_index);
+        schedule->spread.gpus[i] = (int)(gpu ? gpu->kfd_index : i);
+    }
+    return WP_OK;
+}
+
+static wp_status make_filter(wp_profile *profile, wp_error *err)
+{
+    wp_strings launches = { 0 };
+    WP_TRY(wp_args_words(profile->args, "kernel", &profile->kernels, err));
+    wp_status status = wp_args_words(profile->args, "dispatch", &launches, err);
+    if (status == WP_OK)
+        status = wp_collect_filter_make(&profile->arena, &profile->kernels, &launches,
+                                        &profile->filter, err);
+    free(launches.at);
+    return status;
+}
+
+static wp_status make_schedule(wp_profile *profile, wp_error *err)
+{
+    static const char *const extra_formats[] = { NULL, "json", "rocpd" };
+    const wp_args *args = profile->args;
+    wp_schedule *schedule = &profile->schedule;
+    schedule->plan = &profile->plan;
+    schedule->application = (const char *const *)args->rest;
+    schedule->filter = &profile->filter;
+    schedule->extra_format = extra_formats[wp_args_choice(args, "format-rocprof-output", 0)];
+    schedule->hip_trace = wp_args_has(args, "hip-trace");
+    schedule->rotates = wp_args_has(args, "iteration-multiplexing");
+    schedule->sampling.method =
+        (wp_sampling_method)(WP_SAMPLE_STOCHASTIC + wp_args_choice(args, "pc-sampling-method", -1));
+    WP_TRY(wp_args_count(args, "pc-sampling-interval", 1, (size_t)1 << 31,
+                         &schedule->sampling.interval, err));
+    schedule->sampling.wanted |= wp_args_has(args, "pc-sampling") || schedule->sampling.interval ||
+                                 schedule->sampling.method != WP_SAMPLE_BEST;
+    if (wp_args_has(args, "spatial-multiplexing"))
+        WP_TRY(choose_spread(profile, err));
+    return wp_schedule_build(schedule, &profile->notices, err);
+}
+
+static wp_status choose_pass(wp_profile *profile, wp_error *err)
+{
+    const char *text = wp_args_text(profile->args, "pass", NULL);
+    size_t count = profile->schedule.steps.n;
+    if (!text && count > 1 && wp_profile_is_rank(profile))
+        return wp_fail(
+            err, WP_BAD_USAGE,
+            "this takes %zu runs of the application, and a rank of a job (%s is set) can "
+            "start it only once. Put the launcher inside: waveprof profile --launcher "
+            "\"srun -n 8\" -- ./app. Or take one run, with --iteration-multiplexing, "
+            "--pass N or a set of one pass from --list-sets",
+            count, profile->rank.variable ? profile->rank.variable : "--as-rank");
+    if (!text)
+        return WP_OK;
+    size_t length = strcspn(text, "/");
+    uint64_t pass, expected = count;
+    if (!wp_number_parse_u64(text, length, &pass) || pass < 1 || pass > count ||
+        (text[length] &&
+         !wp_number_parse_u64(text + length + 1, strlen(text + length + 1), &expected)))
+        return wp_fail(err, WP_BAD_USAGE, "--pass takes a number from 1 to %zu, not '%s'", count,
+                       text);
+    if (expected != count)
+        return wp_fail(err, WP_BAD_USAGE, "--pass %s: on this %s the profile takes %zu passes",
+                       text, profile->arch->name, count);
+    profile->only_pass = pass;
+    return WP_OK;
+}
+
+wp_status wp_profile_prepare(wp_profile *profile, wp_error *err)
+{
+    WP_TRY(check_words(profile->args, err));
+    WP_TRY(make_filter(profile, err));
+    WP_TRY(choose_role(profile, err));
+    WP_TRY(check_gpu(profile, err));
+    WP_TRY(make_plan(profile, err));
+    WP_TRY(find_profiler(profile, err));
+    WP_TRY(make_schedule(profile, err));
+    WP_TRY(choose_pass(profile, err));
+    /* Every rank would say the same, and again in every pass. */
+    if (profile->rank.rank > 0 ||
+        (profile->role == WP_PROFILE_JOB_RANK && profile->only_pass > 1) ||
+        (profile->role == WP_PROFILE_JOB && !wp_args_has(profile->args, "dry-run")))
+        profile->notices_said = profile->notices.list.n;
+    return wp_profile_place(profile, err);
+}

@@ -1,0 +1,165 @@
+#include "collect/invocation.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "collect/definitions.h"
+#include "format/json_writer.h"
+
+enum { INPUT, DEFINITIONS };
+
+/* Appends the words, which may be NULL where memory ran out. */
+#define ADD(call, ...)                                                                             \
+    add_words(call, (const char *[]){ __VA_ARGS__ }, WP_COUNT(((const char *[]){ __VA_ARGS__ })),  \
+              err)
+
+static wp_status add_words(wp_invocation *call, const char **words, size_t count, wp_error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!words[i] || !WP_PUSH(call->argv, words[i]))
+            return wp_fail_memory(err);
+    return WP_OK;
+}
+
+/* rocprofv3 expands %p, %rank%, {pid} and the like in a folder's name, and has no escape. */
+wp_status wp_invocation_check_folder(const char *folder, wp_error *err)
+{
+    for (const char *c = folder; (c = strpbrk(c, "%{")); c++)
+        if (islower((unsigned char)c[1]))
+            return wp_fail(err, WP_BAD_USAGE,
+                           "rocprofv3 would take '%.2s' in %s for a placeholder; choose another "
+                           "folder with --path",
+                           c, folder);
+    return WP_OK;
+}
+
+static void write_rotation(const wp_step *step, wp_out *out)
+{
+    wp_json json;
+    wp_json_begin_compact(&json, out);
+    wp_json_object(&json, NULL);
+    wp_json_array(&json, "jobs");
+    wp_json_object(&json, NULL);
+    wp_json_integer(&json, "pmc_group_interval", 1);
+    wp_json_array(&json, "pmc_groups");
+    for (size_t g = 0; g < step->group_count; g++) {
+        wp_json_array(&json, NULL);
+        for (size_t i = 0; i < step->groups[g].count; i++)
+            wp_json_string(&json, NULL, step->groups[g].counters[i].name);
+        wp_json_close(&json);
+    }
+    wp_json_end(&json);
+}
+
+/* One job in the file, so that rocprofv3 becomes the application instead of starting it: signals
+ * and the exit status are then the application's own. */
+static wp_status add_input(const wp_step *step, const char *scratch, wp_invocation *call,
+                           wp_error *err)
+{
+    wp_out *text = &call->files[INPUT].text;
+    bool rotates = step->kind == WP_STEP_ROTATION;
+    if (rotates) {
+        write_rotation(step, text);
+    } else {
+        wp_out_puts(text, "pmc:");
+        for (size_t g = 0; g < step->group_count; g++)
+            wp_counter_group_write(&step->groups[g], text);
+        wp_out_putc(text, '\n');
+        call->output = wp_path_join(&call->arena, call->output, "pmc_1");
+    }
+    if (!wp_out_text(text) || !call->output)
+        return wp_fail_memory(err);
+    call->files[INPUT].path = wp_path_join(&call->arena, scratch, rotates ? "pmc.json" : "pmc.txt");
+    return ADD(call, "-i", call->files[INPUT].path);
+}
+
+static wp_status add_definitions(const wp_schedule *schedule, const wp_step *step,
+                                 const char *scratch, wp_invocation *call, wp_error *err)
+{
+    wp_definitions_route route;
+    WP_TRY(wp_definitions_write(schedule, step, &call->files[DEFINITIONS].text, &route, err));
+    if (route == WP_DEFINITIONS_NONE)
+        return WP_OK;
+    call->files[DEFINITIONS].path = wp_path_join(&call->arena, scratch, "counter_defs.yaml");
+    if (route == WP_DEFINITIONS_ADDED)
+        return ADD(call, "--extra-counters", call->files[DEFINITIONS].path);
+    call->settings[0] = wp_arena_printf(&call->arena, "ROCPROFILER_METRICS_PATH=%s", scratch);
+    return call->settings[0] && call->files[DEFINITIONS].path ? WP_OK : wp_fail_memory(err);
+}
+
+static wp_status add_counting(const wp_schedule *schedule, const wp_step *step, const char *scratch,
+                              wp_invocation *call, wp_error *err)
+{
+    WP_TRY(add_input(step, scratch, call, err));
+    WP_TRY(add_definitions(schedule, step, scratch, call, err));
+    if (schedule->filter->pattern)
+        WP_TRY(ADD(call, "--kernel-include-regex", schedule->filter->pattern));
+    if (schedule->filter->launches)
+        WP_TRY(ADD(call, "--kernel-iteration-range", schedule->filter->launches));
+    if (schedule->hip_trace)
+        WP_TRY(ADD(call, "--hip-trace"));
+    WP_TRY(ADD(call, "-o", "%pid%", "--output-format", "csv"));
+    return schedule->extra_format ? ADD(call, schedule->extra_format) : WP_OK;
+}
+
+static wp_status add_sampling(const wp_schedule *schedule, wp_invocation *call, wp_error *err)
+{
+    const char *unit = schedule->sampling.method == WP_SAMPLE_STOCHASTIC ? "cycles" : "time";
+    const char *interval = wp_arena_printf(&call->arena, "%zu", schedule->sampling.interval);
+    return ADD(call, "--pc-sampling-beta-enabled", "--pc-sampling-method",
+               wp_schedule_sampling_method(schedule), "--pc-sampling-unit", unit,
+               "--pc-sampling-interval", interval, "-o", "%pid%_ps_file", "--output-format", "csv",
+               "json");
+}
+
+wp_status wp_invocation_make(const wp_schedule *schedule, const wp_step *step, const char *scratch,
+                             wp_invocation *out, wp_error *err)
+{
+    *out = (wp_invocation){ 0 };
+    out->output = wp_path_join(&out->arena, scratch, "out");
+    /* The trace ignores the filters, so it tells a filter that matched nothing from an idle GPU. */
+    WP_TRY(ADD(out, schedule->profiler.path, "--kernel-trace", "-d", out->output));
+    if (schedule->profiler.generation == WP_ROCM_7)
+        WP_TRY(ADD(out, "--agent-index", "absolute"));
+    WP_TRY(step->kind == WP_STEP_SAMPLING ? add_sampling(schedule, out, err)
+                                          : add_counting(schedule, step, scratch, out, err));
+    WP_TRY(ADD(out, "--"));
+    for (const char *const *word = schedule->application; *word; word++)
+        WP_TRY(ADD(out, *word));
+    return WP_PUSH(out->argv, NULL) ? WP_OK : wp_fail_memory(err);
+}
+
+static wp_status write_file(const char *path, const wp_out *text, wp_error *err)
+{
+    if (!path)
+        return WP_OK;
+    wp_out out;
+    WP_TRY(wp_out_open_file(&out, path, err));
+    wp_out_write(&out, text->text, text->length);
+    return wp_out_close(&out, WP_OK, err);
+}
+
+wp_status wp_invocation_write_files(const wp_invocation *invocation, wp_error *err)
+{
+    WP_TRY(write_file(invocation->files[INPUT].path, &invocation->files[INPUT].text, err));
+    return write_file(invocation->files[DEFINITIONS].path, &invocation->files[DEFINITIONS].text,
+                      err);
+}
+
+void wp_invocation_free(wp_invocation *invocation)
+{
+    free(invocation->argv.at);
+    wp_out_free(&invocation->files[INPUT].text);
+    wp_out_free(&invocation->files[DEFINITIONS].text);
+    wp_arena_free(&invocation->arena);
+}
+
+void wp_words_write(wp_out *out, const char *const *words)
+{
+    for (size_t i = 0; words[i]; i++) {
+        wp_out_puts(out, i ? " " : "");
+        wp_text_write_shell(out, words[i]);
+    }
+}

@@ -1,0 +1,186 @@
+#include "collect/schedule.h"
+
+#include <string.h>
+
+/* In cycles for stochastic sampling and in microseconds for host traps. */
+enum { USUAL_STOCHASTIC_INTERVAL = 1 << 20, USUAL_TRAP_INTERVAL = 512, FEWEST_CYCLES = 256 };
+
+static bool has_counter(const wp_planned *counters, size_t count, const wp_counter *counter)
+{
+    for (size_t i = 0; i < count; i++)
+        if (counters[i].counter == counter && counters[i].channel == WP_NO_CHANNEL)
+            return true;
+    return false;
+}
+
+/* Replaces the channels of each counter by their total, which needs the same register. */
+static wp_status fold_channels(wp_schedule *schedule, wp_counter_group *group, wp_notices *notices,
+                               wp_error *err)
+{
+    wp_planned *kept = wp_arena_alloc(&schedule->arena, group->count, sizeof *kept);
+    if (!kept)
+        return wp_fail_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        const wp_counter *counter = group->counters[i].counter;
+        if (group->counters[i].channel != WP_NO_CHANNEL) {
+            const char *name = wp_arena_printf(&schedule->arena, "%s_sum", counter->name);
+            if (!name)
+                return wp_fail_memory(err);
+            const wp_counter *total = wp_arch_counter(schedule->plan->arch, name);
+            counter = total ? total : counter;
+            WP_TRY(wp_notices_add(notices, err, "no-channel-counters",
+                                  "the rocprofv3 of ROCm 6.3 cannot count one L2 channel, so only "
+                                  "totals are collected and the per-channel tables will be empty"));
+        }
+        if (!has_counter(kept, count, counter))
+            kept[count++] = (wp_planned){ counter->name, counter, WP_NO_CHANNEL };
+    }
+    group->counters = kept;
+    group->count = count;
+    return WP_OK;
+}
+
+static wp_status add_step(wp_schedule *schedule, wp_step step, wp_error *err)
+{
+    step.number = schedule->steps.n + 1;
+    step.name = step.kind == WP_STEP_SAMPLING
+                    ? "pc_sampling"
+                    : wp_arena_printf(&schedule->arena, "pass_%zu", step.number);
+    return step.name && WP_PUSH(schedule->steps, step) ? WP_OK : wp_fail_memory(err);
+}
+
+/* A step of `count` of the plan's passes, from `first` and round again to its start. */
+static wp_status add_passes(wp_schedule *schedule, wp_step_kind kind, size_t first, size_t count,
+                            wp_notices *notices, wp_error *err)
+{
+    wp_counter_group *groups = wp_arena_alloc(&schedule->arena, count, sizeof *groups);
+    if (!groups)
+        return wp_fail_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        const wp_plan_pass *pass =
+            &schedule->plan->passes[(first + i) % schedule->plan->pass_count];
+        int gpu = kind == WP_STEP_SPREAD ? schedule->spread.gpus[i] : WP_ANY_GPU;
+        groups[i] = (wp_counter_group){ pass->counters, pass->counter_count, gpu };
+        if (schedule->profiler.generation == WP_ROCM_6_3)
+            WP_TRY(fold_channels(schedule, &groups[i], notices, err));
+    }
+    return add_step(schedule, (wp_step){ .kind = kind, .groups = groups, .group_count = count },
+                    err);
+}
+
+static size_t prime_from(size_t number)
+{
+    for (size_t divisor = 2; divisor * divisor <= number; divisor++)
+        if (number % divisor == 0)
+            return prime_from(number + 1);
+    return number;
+}
+
+/* rocprofv3 turns the groups with every dispatch, whatever its kernel. With 12 groups, a loop of
+ * 3 kernels would give each kernel the same 4 for ever. With 13, the first group again at the end,
+ * each kernel meets them all, and so in any loop whose length is not a multiple of 13. */
+static wp_status add_rotation(wp_schedule *schedule, wp_notices *notices, wp_error *err)
+{
+    size_t passes = schedule->plan->pass_count, count = prime_from(wp_max(passes, 3));
+    if (schedule->profiler.generation < WP_ROCM_7)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "--iteration-multiplexing needs the rocprofv3 of ROCm 7, and %s is that of "
+                       "%s; leave the option out, or choose one pass with --set",
+                       schedule->profiler.path,
+                       wp_rocm_generation_name(schedule->profiler.generation));
+    if (count > WP_MOST_GROUPS)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "%zu passes are too many for --iteration-multiplexing; ask for fewer "
+                       "counters",
+                       passes);
+    return add_passes(schedule, WP_STEP_ROTATION, 0, count, notices, err);
+}
+
+/* Every node runs the application equally often, in case its copies wait for each other: a run for
+ * which no pass is left repeats earlier ones. */
+static wp_status add_spread(wp_schedule *schedule, wp_notices *notices, wp_error *err)
+{
+    size_t passes = schedule->plan->pass_count, gpus = schedule->spread.gpu_count;
+    size_t at_once = schedule->spread.node_count * gpus, runs = (passes + at_once - 1) / at_once;
+    for (size_t run = 0; run < runs; run++) {
+        size_t first = (schedule->spread.node * runs + run) * gpus % passes;
+        WP_TRY(add_passes(schedule, WP_STEP_SPREAD, first, wp_min(gpus, passes - first), notices,
+                          err));
+    }
+    return WP_OK;
+}
+
+static wp_status add_sampling(wp_schedule *schedule, wp_error *err)
+{
+    const wp_arch *arch = schedule->plan->arch;
+    wp_rocm_generation generation = schedule->profiler.generation;
+    bool can_trap = wp_arch_constant(arch, "host_trap_sampling") == 1;
+    bool has_hardware = wp_arch_constant(arch, "stochastic_sampling") == 1;
+    bool can_be_stochastic = has_hardware && generation == WP_ROCM_7;
+    if (!can_trap)
+        return wp_fail(err, WP_BAD_INPUT, "rocprofv3 cannot sample PCs on %s", arch->name);
+    if (generation == WP_ROCM_6_3)
+        return wp_fail(err, WP_BAD_INPUT, "PC sampling needs ROCm 6.4 or later, and %s is older",
+                       schedule->profiler.path);
+    if (schedule->sampling.method == WP_SAMPLE_BEST)
+        schedule->sampling.method = can_be_stochastic ? WP_SAMPLE_STOCHASTIC : WP_SAMPLE_HOST_TRAP;
+    bool stochastic = schedule->sampling.method == WP_SAMPLE_STOCHASTIC;
+    if (stochastic && !can_be_stochastic)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "stochastic sampling needs %s; use --pc-sampling-method host_trap",
+                       has_hardware ? "ROCm 7" : "an MI300 or later");
+    size_t *interval = &schedule->sampling.interval;
+    if (!*interval)
+        *interval = stochastic ? USUAL_STOCHASTIC_INTERVAL : USUAL_TRAP_INTERVAL;
+    if (stochastic && (*interval < FEWEST_CYCLES || (*interval & (*interval - 1))))
+        return wp_fail(err, WP_BAD_USAGE,
+                       "stochastic sampling takes a --pc-sampling-interval that is a power of two "
+                       "from %d cycles, not %zu",
+                       FEWEST_CYCLES, *interval);
+    return add_step(schedule, (wp_step){ .kind = WP_STEP_SAMPLING }, err);
+}
+
+wp_status wp_schedule_build(wp_schedule *schedule, wp_notices *notices, wp_error *err)
+{
+    size_t passes = schedule->plan->pass_count;
+    if (schedule->extra_format && strcmp(schedule->extra_format, "rocpd") == 0 &&
+        schedule->profiler.generation < WP_ROCM_7)
+        return wp_fail(err, WP_BAD_INPUT, "rocpd output needs ROCm 7, and %s is older",
+                       schedule->profiler.path);
+    if (passes && schedule->spread.gpu_count)
+        WP_TRY(add_spread(schedule, notices, err));
+    else if (passes > 1 && schedule->rotates)
+        WP_TRY(add_rotation(schedule, notices, err));
+    else
+        for (size_t pass = 0; pass < passes; pass++)
+            WP_TRY(add_passes(schedule, WP_STEP_PASS, pass, 1, notices, err));
+    if (schedule->sampling.wanted)
+        WP_TRY(add_sampling(schedule, err));
+    if (!schedule->steps.n)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "what was chosen needs no counter, so there is nothing to collect; add a "
+                       "panel such as -b 2");
+    return WP_OK;
+}
+
+void wp_schedule_free(wp_schedule *schedule)
+{
+    free(schedule->steps.at);
+    wp_arena_free(&schedule->arena);
+    *schedule = (wp_schedule){ 0 };
+}
+
+const char *wp_schedule_sampling_method(const wp_schedule *schedule)
+{
+    return schedule->sampling.method == WP_SAMPLE_STOCHASTIC ? "stochastic" : "host_trap";
+}
+
+void wp_counter_group_write(const wp_counter_group *group, wp_out *out)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        wp_out_printf(out, " %s", group->counters[i].name);
+        if (group->gpu != WP_ANY_GPU)
+            wp_out_printf(out, ":device=%d", group->gpu);
+    }
+}

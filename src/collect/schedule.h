@@ -1,0 +1,67 @@
+/* Turns a plan into steps, each of which is one run of the application. Without multiplexing a step
+ * is a pass of the plan; with it, a step collects several, as groups of counters. */
+#ifndef WP_COLLECT_SCHEDULE_H
+#define WP_COLLECT_SCHEDULE_H
+
+#include "collect/filter.h"
+#include "collect/profiler.h"
+#include "plan/plan.h"
+
+enum { WP_ANY_GPU = -1, WP_MOST_GROUPS = 64 };
+
+typedef struct {
+    const wp_planned *counters;
+    size_t count;
+    int gpu; /* rocprofv3's index among the GPUs, or WP_ANY_GPU */
+} wp_counter_group;
+
+typedef enum {
+    WP_STEP_PASS,     /* one group */
+    WP_STEP_ROTATION, /* successive dispatches take the groups in turn */
+    WP_STEP_SPREAD,   /* each GPU takes one group */
+    WP_STEP_SAMPLING, /* no groups */
+} wp_step_kind;
+
+typedef struct {
+    wp_step_kind kind;
+    size_t number;    /* from 1 */
+    const char *name; /* of its folder: "pass_3", "pc_sampling" */
+    const wp_counter_group *groups;
+    size_t group_count;
+} wp_step;
+
+typedef enum { WP_SAMPLE_BEST, WP_SAMPLE_STOCHASTIC, WP_SAMPLE_HOST_TRAP } wp_sampling_method;
+
+/* Set everything down to `sampling`, zero the rest, and build it. All of it is borrowed. */
+typedef struct {
+    const wp_plan *plan;
+    wp_profiler profiler;
+    const char *const *application; /* ends with NULL */
+    const wp_collect_filter *filter;
+    const char *extra_format; /* "json" or "rocpd", written beside the CSV; or NULL */
+    bool hip_trace, rotates;
+    struct {
+        size_t node, node_count, gpu_count; /* no spreading if gpu_count is 0 */
+        int gpus[WP_MOST_GROUPS];
+    } spread;
+    struct {
+        bool wanted;
+        wp_sampling_method method; /* building settles WP_SAMPLE_BEST, and an interval of 0 */
+        size_t interval;
+    } sampling;
+
+    WP_VEC(wp_step) steps;
+    wp_arena arena;
+} wp_schedule;
+
+/* Refuses what this rocprofv3 cannot do. Free the schedule after a failure too. */
+wp_status wp_schedule_build(wp_schedule *schedule, wp_notices *notices, wp_error *err);
+void wp_schedule_free(wp_schedule *schedule);
+
+/* As rocprofv3 spells it. */
+const char *wp_schedule_sampling_method(const wp_schedule *schedule);
+
+/* The names that rocprofv3 is asked for, each after a blank. */
+void wp_counter_group_write(const wp_counter_group *group, wp_out *out);
+
+#endif

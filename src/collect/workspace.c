@@ -1,0 +1,358 @@
+#include "collect/workspace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "collect/manifest.h"
+#include "collect/overwrite.h"
+
+#define SAMPLE_FILES "*ps_file_*"
+
+enum { TO_THE_END = 0 };
+
+wp_status wp_workspace_init(wp_workspace *workspace, const char *path, bool is_job, wp_error *err)
+{
+    *workspace = (wp_workspace){ .path = path, .absolute = path, .is_job = is_job };
+    if (*path == '/')
+        return WP_OK;
+    char *here = getcwd(NULL, 0);
+    if (!here)
+        return wp_fail_errno(err, "the current folder");
+    workspace->absolute = wp_path_join(&workspace->arena, here, path);
+    free(here);
+    return workspace->absolute ? WP_OK : wp_fail_memory(err);
+}
+
+void wp_workspace_close(wp_workspace *workspace)
+{
+    if (workspace->lock_fd > 0)
+        close(workspace->lock_fd);
+    wp_arena_free(&workspace->arena);
+    *workspace = (wp_workspace){ 0 };
+}
+
+/* False if another process holds one of the bytes. Some cluster file systems have no locks; passes
+ * do not share files, so there we go on without. */
+static bool lock_bytes(const wp_workspace *workspace, int command, short type, size_t first,
+                       size_t count)
+{
+    struct flock lock = { .l_type = type, .l_start = (off_t)first, .l_len = (off_t)count };
+    return fcntl(workspace->lock_fd, command, &lock) == 0 ||
+           (errno != EAGAIN && errno != EACCES && errno != EINTR);
+}
+
+wp_status wp_workspace_lock(wp_workspace *workspace, wp_error *err)
+{
+    if (!lock_bytes(workspace, F_SETLKW, F_WRLCK, 0, 1))
+        return wp_fail(err, WP_CANCELLED, "interrupted while waiting for %s", workspace->path);
+    return WP_OK;
+}
+
+void wp_workspace_unlock(wp_workspace *workspace)
+{
+    lock_bytes(workspace, F_SETLK, F_UNLCK, 0, 1);
+}
+
+static wp_status refuse_if_in_use(wp_workspace *workspace, wp_error *err)
+{
+    if (!lock_bytes(workspace, F_SETLK, F_WRLCK, 1, TO_THE_END))
+        return wp_fail(err, WP_BAD_INPUT, "another waveprof is collecting into %s",
+                       workspace->path);
+    lock_bytes(workspace, F_SETLK, F_UNLCK, 1, TO_THE_END);
+    return WP_OK;
+}
+
+static wp_status open_lock(wp_workspace *workspace, wp_error *err)
+{
+    const char *folder = wp_path_join(&workspace->arena, workspace->path, WP_PRIVATE_FOLDER);
+    const char *path = wp_path_join(&workspace->arena, folder, WP_LOCK_FILE);
+    if (!path)
+        return wp_fail_memory(err);
+    WP_TRY(wp_folder_make(folder, err));
+    if ((workspace->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+        return wp_fail_errno(err, "%s", path);
+    return wp_workspace_lock(workspace, err);
+}
+
+static wp_status count_entries(wp_workspace *workspace, const char *name, size_t *count,
+                               wp_error *err)
+{
+    const char *path = wp_path_join(&workspace->arena, workspace->path, name), **names;
+    *count = 0;
+    if (!path)
+        return wp_fail_memory(err);
+    return wp_path_is_folder(path) ? wp_folder_list(&workspace->arena, path, &names, count, err)
+                                   : WP_OK;
+}
+
+/* For a folder of ours. Sets `*is_kept` if its manifest is to stay. */
+static wp_status admit(wp_workspace *workspace, const char *old, const char *manifest,
+                       wp_workspace_mode mode, bool *is_kept, wp_error *err)
+{
+    size_t passes, others;
+    WP_TRY(count_entries(workspace, "passes", &passes, err));
+    WP_TRY(count_entries(workspace, WP_PRIVATE_FOLDER "/finished", &others, err));
+    const char *joined = wp_path_join(&workspace->arena, workspace->path, "pmc_perf.csv");
+    if (!joined)
+        return wp_fail_memory(err);
+    bool holds_results = passes || others || wp_path_is_file(joined);
+    *is_kept = wp_manifest_compare(old, manifest, err) == WP_OK;
+    if (!holds_results && *is_kept && mode == WP_WORKSPACE_CONTINUE)
+        return WP_OK;
+    if (!holds_results) {
+        WP_TRY(refuse_if_in_use(workspace, err));
+        /* Some ranks of a job may have ended a first pass that failed as a whole. */
+        return wp_overwrite_ranks_from(&workspace->arena, workspace->path, 0, err);
+    }
+    if (!*is_kept) {
+        wp_error difference = *err;
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s holds another profile: %s. Choose another --name, or replace it with "
+                       "--overwrite",
+                       workspace->path, difference.message);
+    }
+    if (mode == WP_WORKSPACE_NEW)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s exists already; --resume collects only the passes that it lacks, and "
+                       "--overwrite replaces it",
+                       workspace->path);
+    return WP_OK;
+}
+
+static wp_status write_manifest(wp_workspace *workspace, const char *manifest, wp_error *err)
+{
+    const char *path = wp_path_join(&workspace->arena, workspace->path, WP_MANIFEST_FILE);
+    if (!path)
+        return wp_fail_memory(err);
+    wp_out out;
+    WP_TRY(wp_out_open_file(&out, path, err));
+    wp_out_puts(&out, manifest);
+    return wp_out_close(&out, WP_OK, err);
+}
+
+wp_status wp_workspace_open(wp_workspace *workspace, const char *manifest, wp_workspace_mode mode,
+                            const char *program, wp_error *err)
+{
+    wp_arena *arena = &workspace->arena;
+    const char *path = workspace->path, *old;
+    bool overwrites = mode == WP_WORKSPACE_OVERWRITE, is_kept = false;
+    /* First without the lock, so that nothing is put into a folder that is none of our business. */
+    WP_TRY(wp_overwrite_check(arena, path, overwrites, program, err));
+    WP_TRY(open_lock(workspace, err));
+    WP_TRY(wp_manifest_read(arena, path, &old, err));
+    if (overwrites) {
+        WP_TRY(refuse_if_in_use(workspace, err));
+        WP_TRY(wp_overwrite_clear(arena, path, err));
+    } else if (old) {
+        WP_TRY(admit(workspace, old, manifest, mode, &is_kept, err));
+    }
+    if (is_kept)
+        return WP_OK;
+    WP_TRY(wp_remove_matching(arena, path, "@(sysinfo.csv|profiling_config.yaml)", err));
+    return write_manifest(workspace, manifest, err);
+}
+
+const char *wp_workspace_scratch(wp_workspace *workspace, const wp_step *step)
+{
+    return wp_arena_printf(&workspace->arena, "%s/" WP_SCRATCH_FOLDER "/%s", workspace->absolute,
+                           step->name);
+}
+
+/* Samples lie at the top of the workload, where rocprofiler-compute looks for them, and a job's
+ * results lie with its ranks. An empty folder then marks the step as finished. */
+static const char *home_in(wp_arena *arena, const char *folder, const wp_step *step, bool is_job)
+{
+    bool is_mark = is_job || step->kind == WP_STEP_SAMPLING;
+    return wp_arena_printf(arena, "%s/%s/%s", folder,
+                           is_mark ? WP_PRIVATE_FOLDER "/finished" : "passes", step->name);
+}
+
+const char *wp_workspace_home(wp_workspace *workspace, const wp_step *step)
+{
+    return home_in(&workspace->arena, workspace->path, step, workspace->is_job);
+}
+
+wp_status wp_workspace_has(wp_workspace *workspace, const wp_step *step, bool *finished,
+                           wp_error *err)
+{
+    const char *home = wp_workspace_home(workspace, step);
+    *finished = home && wp_path_is_folder(home);
+    return home ? WP_OK : wp_fail_memory(err);
+}
+
+wp_status wp_workspace_missing(wp_workspace *workspace, const wp_schedule *schedule,
+                               wp_ranges *missing, size_t *finished, wp_error *err)
+{
+    *finished = 0;
+    for (size_t i = 0; i < schedule->steps.n; i++) {
+        bool has;
+        WP_TRY(wp_workspace_has(workspace, &schedule->steps.at[i], &has, err));
+        *finished += has;
+        if (!has && !wp_ranges_add(missing, schedule->steps.at[i].number))
+            return wp_fail_memory(err);
+    }
+    wp_ranges_tidy(missing);
+    return WP_OK;
+}
+
+wp_status wp_workspace_complete(wp_workspace *workspace, wp_error *err)
+{
+    return wp_remove_matching(&workspace->arena, workspace->path, WP_SCRATCH_FOLDER, err);
+}
+
+/* What joining made would be read in place of the passes. */
+static wp_status unjoin(wp_arena *arena, const char *folder, wp_error *err)
+{
+    return wp_remove_matching(arena, folder, "@(pmc_perf.csv|SQ*_LEVEL*.csv|perfmon)", err);
+}
+
+wp_status wp_workspace_begin(wp_workspace *workspace, const wp_step *step, wp_error *err)
+{
+    const char *scratch = wp_workspace_scratch(workspace, step);
+    const char *home = wp_workspace_home(workspace, step);
+    if (!scratch || !home)
+        return wp_fail_memory(err);
+    if (!lock_bytes(workspace, F_SETLK, F_WRLCK, step->number, 1))
+        return wp_fail(err, WP_BAD_INPUT, "another waveprof is collecting this pass into %s",
+                       workspace->path);
+    WP_TRY(wp_workspace_lock(workspace, err));
+    wp_status status =
+        step->kind == WP_STEP_SAMPLING
+            ? wp_remove_matching(&workspace->arena, workspace->path, SAMPLE_FILES, err)
+            : unjoin(&workspace->arena, workspace->path, err);
+    if (status == WP_OK)
+        status = wp_folder_remove(home, err);
+    if (status == WP_OK)
+        status = wp_folder_remove(scratch, err);
+    if (status == WP_OK)
+        status = wp_folder_make(scratch, err);
+    wp_workspace_unlock(workspace);
+    return status;
+}
+
+static wp_status move(const char *from, const char *to, wp_error *err)
+{
+    if (!from || !to)
+        return wp_fail_memory(err);
+    return rename(from, to) == 0 ? WP_OK : wp_fail_errno(err, "cannot move %s to %s", from, to);
+}
+
+/* rocprofiler-compute reads the files of one process, named without its pid. */
+static wp_status move_samples(wp_workspace *workspace, const char *output, wp_error *err)
+{
+    wp_arena *arena = &workspace->arena;
+    const char **names;
+    size_t count, processes = 0;
+    WP_TRY(wp_folder_list(arena, output, &names, &count, err));
+    for (size_t i = 0; i < count; i++)
+        processes += wp_text_ends(names[i], "_agent_info.csv");
+    for (size_t i = 0; i < count; i++) {
+        const char *plain = strstr(names[i], "ps_file_");
+        if (plain)
+            WP_TRY(move(wp_path_join(arena, output, names[i]),
+                        wp_path_join(arena, workspace->path, processes == 1 ? plain : names[i]),
+                        err));
+    }
+    return WP_OK;
+}
+
+/* A node that loses power must not leave a finished pass with half its files, and a network file
+ * system may report a full quota no sooner than this. */
+static wp_status flush_files(wp_arena *arena, const char *folder, wp_error *err)
+{
+    const char **names;
+    size_t count;
+    WP_TRY(wp_folder_list(arena, folder, &names, &count, err));
+    wp_status status = WP_OK;
+    for (size_t i = 0; status == WP_OK && i < count; i++) {
+        const char *path = wp_path_join(arena, folder, names[i]);
+        if (!path)
+            return wp_fail_memory(err);
+        int fd = open(path, O_RDONLY | O_CLOEXEC);
+        if (fd < 0 || (fsync(fd) != 0 && errno != EINVAL))
+            status = wp_fail_errno(err, "%s", path);
+        if (fd >= 0)
+            close(fd);
+    }
+    return status;
+}
+
+static wp_status move_home(wp_workspace *workspace, const wp_step *step, const char *output,
+                           wp_error *err)
+{
+    const char *scratch = wp_workspace_scratch(workspace, step);
+    const char *home = wp_workspace_home(workspace, step);
+    const char *parent = wp_path_parent(&workspace->arena, home);
+    if (!scratch || !parent)
+        return wp_fail_memory(err);
+    WP_TRY(wp_folder_make(parent, err));
+    bool samples = step->kind == WP_STEP_SAMPLING;
+    if (output && samples)
+        WP_TRY(move_samples(workspace, output, err));
+    WP_TRY(output && !samples ? move(output, home, err) : wp_folder_make(home, err));
+    return wp_folder_remove(scratch, err);
+}
+
+wp_status wp_workspace_finish(wp_workspace *workspace, const wp_step *step, const char *output,
+                              wp_error *err)
+{
+    if (output)
+        WP_TRY(flush_files(&workspace->arena, output, err));
+    WP_TRY(wp_workspace_lock(workspace, err));
+    wp_status status = move_home(workspace, step, output, err);
+    wp_workspace_unlock(workspace);
+    return status;
+}
+
+static wp_status has_results_in(wp_arena *arena, const char *folder, const wp_step *step, bool *any,
+                                wp_error *err)
+{
+    bool samples = step->kind == WP_STEP_SAMPLING;
+    const char *place = samples ? folder : home_in(arena, folder, step, false), **names;
+    size_t count;
+    WP_TRY(place ? wp_folder_list(arena, place, &names, &count, err) : wp_fail_memory(err));
+    *any = false;
+    for (size_t i = 0; i < count; i++)
+        *any |= !samples || fnmatch(SAMPLE_FILES, names[i], 0) == 0;
+    return WP_OK;
+}
+
+wp_status wp_workspace_has_results(wp_workspace *workspace, const wp_step *step, bool *any,
+                                   wp_error *err)
+{
+    return has_results_in(&workspace->arena, workspace->path, step, any, err);
+}
+
+wp_status wp_workspace_ranks(wp_workspace *workspace, const wp_step *step, wp_names *busy,
+                             wp_error *err)
+{
+    wp_arena *arena = &workspace->arena;
+    for (uint64_t rank = 0, size = 1;; rank++) {
+        const char *folder = wp_arena_printf(arena, "%s/%" PRIu64, workspace->path, rank);
+        const char *home = folder ? home_in(arena, folder, step, false) : NULL, *manifest;
+        if (!home)
+            return wp_fail_memory(err);
+        if (size ? rank == size : !wp_path_is_folder(folder))
+            return WP_OK;
+        if (!wp_path_is_folder(home))
+            return wp_fail(err, WP_BAD_INPUT,
+                           "rank %" PRIu64 " left no results in %s; every node must see that "
+                           "folder, and the launcher must wait for the job to end",
+                           rank, folder);
+        if (rank == 0) {
+            WP_TRY(wp_manifest_read(arena, folder, &manifest, err));
+            size = manifest ? wp_manifest_ranks(manifest) : 0;
+        }
+        bool any;
+        WP_TRY(has_results_in(arena, folder, step, &any, err));
+        if (any && wp_names_add(busy, folder) == WP_NONE)
+            return wp_fail_memory(err);
+    }
+}

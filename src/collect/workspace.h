@@ -1,0 +1,76 @@
+/* The folder that a profile is collected into.
+ *
+ *     manifest.txt        what is being collected
+ *     passes/pass_N/      rocprofv3's files, moved here in one step once they are checked
+ *     .waveprof/          the files of passes under way; it tells readers that passes are missing
+ *     .collected/         the lock, and marks for finished steps that have no folder in passes/
+ *
+ * A pass is finished if and only if its folder is in passes/, so however a run ends it loses only
+ * the pass under way. Several processes may each collect a pass at once. They hold locks on bytes
+ * of one file: byte N for pass N, and byte 0 while setting up or joining.
+ *
+ * The folder of a job that we launch holds a manifest and, for each rank, such a folder. */
+#ifndef WP_COLLECT_WORKSPACE_H
+#define WP_COLLECT_WORKSPACE_H
+
+#include "base/ranges.h"
+#include "collect/schedule.h"
+
+typedef enum {
+    WP_WORKSPACE_NEW,       /* it may hold no finished pass */
+    WP_WORKSPACE_CONTINUE,  /* it may hold finished passes of the same manifest */
+    WP_WORKSPACE_OVERWRITE, /* a workload that is there is deleted */
+} wp_workspace_mode;
+
+/* A zeroed one may be closed. */
+typedef struct {
+    const char *path;     /* as the user knows it */
+    const char *absolute; /* for other programs, which may change their folder */
+    bool is_job;
+    int lock_fd;
+    wp_arena arena;
+} wp_workspace;
+
+/* Names the folder without touching it. */
+wp_status wp_workspace_init(wp_workspace *workspace, const char *path, bool is_job, wp_error *err);
+
+/* Makes the folder ready for this manifest, and returns holding the lock of wp_workspace_lock.
+ * `program` is the application's file, which overwriting must not delete. */
+wp_status wp_workspace_open(wp_workspace *workspace, const char *manifest, wp_workspace_mode mode,
+                            const char *program, wp_error *err);
+void wp_workspace_close(wp_workspace *workspace);
+
+/* Waits until no other process is setting up or joining. */
+wp_status wp_workspace_lock(wp_workspace *workspace, wp_error *err);
+void wp_workspace_unlock(wp_workspace *workspace);
+
+/* Where a step works, and where it is kept once finished. NULL when memory runs out. */
+const char *wp_workspace_scratch(wp_workspace *workspace, const wp_step *step);
+const char *wp_workspace_home(wp_workspace *workspace, const wp_step *step);
+wp_status wp_workspace_has(wp_workspace *workspace, const wp_step *step, bool *finished,
+                           wp_error *err);
+
+/* Gives the numbers of the steps that are not finished, and counts those that are. */
+wp_status wp_workspace_missing(wp_workspace *workspace, const wp_schedule *schedule,
+                               wp_ranges *missing, size_t *finished, wp_error *err);
+
+/* Tells readers that no step is missing. The caller holds the lock. */
+wp_status wp_workspace_complete(wp_workspace *workspace, wp_error *err);
+
+/* Claims the step until the workspace is closed, and clears what an earlier try left. */
+wp_status wp_workspace_begin(wp_workspace *workspace, const wp_step *step, wp_error *err);
+
+/* Makes the step finished, with the results in `output`; with none if that is NULL. */
+wp_status wp_workspace_finish(wp_workspace *workspace, const wp_step *step, const char *output,
+                              wp_error *err);
+
+/* Appends the folders of a job's ranks that counted something in the step. It fails if a rank has
+ * not finished the step. */
+wp_status wp_workspace_ranks(wp_workspace *workspace, const wp_step *step, wp_names *busy,
+                             wp_error *err);
+
+/* Whether the finished step left any results. */
+wp_status wp_workspace_has_results(wp_workspace *workspace, const wp_step *step, bool *any,
+                                   wp_error *err);
+
+#endif
