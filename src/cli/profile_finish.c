@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/profile.h"
 #include "format/json_writer.h"
+#include "ingest/mark.h"
 #include "ingest/workload.h"
 
 enum { TEXT, JSON };
@@ -38,7 +39,7 @@ static wp_status join(wp_profile *profile, wp_error *err)
 static wp_status complete(wp_profile *profile, wp_error *err)
 {
     WP_TRY(wp_workspace_complete(&profile->workspace, err));
-    const char *joined = wp_path_join(&profile->arena, profile->workspace.path, "pmc_perf.csv");
+    const char *joined = wp_path_join(&profile->arena, profile->workspace.path, WP_MARK_FILE);
     if (!joined)
         return wp_fail_memory(err);
     if (profile->role == WP_PROFILE_JOB || wp_path_is_file(joined))

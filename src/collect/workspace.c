@@ -210,7 +210,8 @@ wp_status wp_workspace_complete(wp_workspace *workspace, wp_error *err)
 /* What joining made would be read in place of the passes. */
 static wp_status unjoin(wp_arena *arena, const char *folder, wp_error *err)
 {
-    return wp_remove_matching(arena, folder, "@(pmc_perf.csv|SQ*_LEVEL*.csv|perfmon)", err);
+    return wp_remove_matching(arena, folder,
+                              "@(waveprof_workload.csv|pmc_perf*.csv|SQ*_LEVEL*.csv|perfmon)", err);
 }
 
 wp_status wp_workspace_begin(wp_workspace *workspace, const wp_step *step, wp_error *err)

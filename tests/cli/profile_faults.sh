@@ -190,6 +190,31 @@ test_a_workload_is_replaced_only_by_overwrite() {
     profiles 0 --counters SQ_WAVES --overwrite
 }
 
+test_a_pass_that_is_collected_again_leaves_no_old_value() {
+    machine
+    profiles 0 --counters SQ_WAVES TA_TA_BUSY_sum
+    workload served SQ_WAVES <<<0,k,1000,5
+    STANDIN_FAULT=crash profiles 1 --counters SQ_WAVES TA_TA_BUSY_sum --pass 1 --overwrite
+    exits 1 analyze w
+    profiles 0 --counters SQ_WAVES TA_TA_BUSY_sum --resume
+    wp analyze w --raw -b 0 --format json
+    check '.runs[0] | .dispatches == 1 and .counters.SQ_WAVES.sum == 5'
+}
+
+test_a_join_that_failed_is_tried_again_without_a_run() {
+    machine
+    # A folder takes the joined file's name while the last pass runs.
+    application 'echo run >>runs; mkdir w/pmc_perf.csv'
+    profiles 1 "${THREE_PASSES[@]}"
+    has err "every pass is kept"
+    ran 3
+    rmdir w/pmc_perf.csv
+    profiles 0 "${THREE_PASSES[@]}" --resume
+    ran 0
+    [ -f w/pmc_perf.csv ]
+    sums w 1
+}
+
 test_overwrite_deletes_nothing_but_a_workload() {
     machine
     mkdir w

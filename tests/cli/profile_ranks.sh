@@ -66,6 +66,14 @@ test_a_rank_may_be_idle_but_not_all() {
     sums w 2
 }
 
+test_each_rank_is_sampled() {
+    machine
+    launcher
+    profiles 0 -b 21 --launcher "./launch 2"
+    wp samples w --format json
+    check '.samples == 6'
+}
+
 test_a_launcher_that_does_not_wait_is_noticed() {
     machine
     profiles 1 "${THREE_PASSES[@]}" --launcher true
