@@ -54,8 +54,10 @@ set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS WP_VERSION="${PROJECT_VERSION}")
 
 # At -O2 gcc leaves loops of unknown length as scalar code.
-set_source_files_properties(src/run/strip.c src/eval/loops.c src/eval/reduce.c PROPERTIES
-                            COMPILE_OPTIONS "$<$<NOT:$<BOOL:${WAVEPROF_SANITIZE}>>:-O3>")
+if(NOT WAVEPROF_SANITIZE)
+  set_source_files_properties(src/run/strip.c src/eval/loops.c src/eval/reduce.c PROPERTIES
+                              COMPILE_OPTIONS -O3)
+endif()
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
 waveprof_embed(waveprof_core wp_embedded_data ${data_files})

@@ -11,15 +11,17 @@ extern const wp_command wp_command_join;
 extern const wp_command wp_command_profile;
 extern const wp_command wp_command_devices;
 
+/* clang-format off */
 const wp_command *const wp_commands[] = {
     &wp_command_analyze,
-    &wp_command_samples,
+    &wp_command_diagnose,
     &wp_command_roofline,
+    &wp_command_occupancy,
+    &wp_command_samples,
     &wp_command_plan,
-    &wp_command_join,
     &wp_command_profile,
+    &wp_command_join,
     &wp_command_devices,
     NULL,
-    &wp_command_analyze, &wp_command_diagnose, &wp_command_occupancy,
-    &wp_command_plan,    &wp_command_devices,  NULL,
 };
+/* clang-format on */
