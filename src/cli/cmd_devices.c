@@ -17,6 +17,12 @@ static const wp_option options[] = {
     { 0 },
 };
 
+/* Zero means that sysfs does not say. */
+static double known(double figure)
+{
+    return figure > 0 ? figure : NAN;
+}
+
 static void add_index(wp_layout *table, int index)
 {
     if (index < 0)
@@ -30,7 +36,9 @@ static void add_row(wp_layout *table, const wp_device *gpu)
     add_index(table, gpu->hip_index);
     add_index(table, gpu->opencl_index);
     wp_layout_printf(table, WP_STYLE_PLAIN, "%u", gpu->kfd_node);
-    wp_layout_printf(table, WP_STYLE_PLAIN, "%u", gpu->kfd_gpu_id);
+    wp_layout_printf(
+        table, WP_STYLE_PLAIN, "%s",
+        wp_figure_count(&(wp_figure_style){ .plain = true }, known(gpu->kfd_gpu_id)).text);
     wp_layout_printf(table, WP_STYLE_PLAIN, "%u", gpu->pci_index);
     wp_layout_cell(table, WP_STYLE_PLAIN, gpu->pci_address);
     wp_layout_cell(table, WP_STYLE_PLAIN, gpu->name);
@@ -90,12 +98,6 @@ static void write_caches(const wp_device *gpu, wp_document *document)
     wp_layout_write(&table, document);
 }
 
-/* Zero means that sysfs does not say. */
-static double known(double figure)
-{
-    return figure > 0 ? figure : NAN;
-}
-
 static wp_figure count_of(const wp_document *document, double figure)
 {
     return wp_figure_count(&document->figures, known(figure));
@@ -113,13 +115,13 @@ static void write_hardware(const wp_device *gpu, wp_document *document)
     wp_document_item(document, WP_STYLE_FAINT, "Clocks   ", "engine %s MHz, memory %s MHz, at most",
                      count_of(document, gpu->max_sclk_mhz).text,
                      count_of(document, gpu->max_mclk_mhz).text);
-    wp_document_item(document, WP_STYLE_FAINT, "Memory   ", "%s, %s L2 channels%s%s",
+    wp_document_item(document, WP_STYLE_FAINT, "Memory   ", "size %s, %s L2 channels%s%s",
                      wp_figure_bytes(known(gpu->memory_bytes)).text,
                      count_of(document, gpu->l2_channels).text, gpu->memory_partition ? ", " : "",
                      gpu->memory_partition ? gpu->memory_partition : "");
     if (gpu->partition_inferred)
-        wp_document_item(document, WP_STYLE_FAINT, "Mode     ",
-                         "%s, judging by the number of XCDs", gpu->compute_partition);
+        wp_document_item(document, WP_STYLE_FAINT, "Mode     ", "%s, judging by the number of XCDs",
+                         gpu->compute_partition);
     write_caches(gpu, document);
 }
 
@@ -177,7 +179,7 @@ static void write_device_json(const wp_device *gpu, wp_json *json)
 {
     wp_json_object(json, NULL);
     wp_json_integer(json, "kfd_node", gpu->kfd_node);
-    wp_json_integer(json, "kfd_gpu_id", gpu->kfd_gpu_id);
+    wp_json_number(json, "kfd_gpu_id", known(gpu->kfd_gpu_id));
     write_index(json, "hip_index", gpu->hip_index);
     write_index(json, "rocr_index", gpu->rocr_index);
     write_index(json, "opencl_index", gpu->opencl_index);
@@ -194,12 +196,18 @@ static void write_device_json(const wp_device *gpu, wp_json *json)
         const char *key;
         double value;
     } figures[] = {
-        { "gpu_chip_id", gpu->chip_id },       { "cu_per_gpu", gpu->cus },
-        { "num_xcd", gpu->xcds },              { "se_per_gpu", gpu->shader_engines },
-        { "simd_per_cu", gpu->simds_per_cu },  { "max_waves_per_cu", gpu->waves_per_cu },
-        { "wave_size", gpu->wave_size },       { "lds_kib", gpu->lds_kib },
-        { "total_l2_chan", gpu->l2_channels }, { "num_hbm_channels", gpu->hbm_channels },
-        { "max_sclk", gpu->max_sclk_mhz },     { "max_mclk", gpu->max_mclk_mhz },
+        { "gpu_chip_id", gpu->chip_id },
+        { "cu_per_gpu", gpu->cus },
+        { "num_xcd", gpu->xcds },
+        { "se_per_gpu", gpu->shader_engines },
+        { "simd_per_cu", gpu->simds_per_cu },
+        { "max_waves_per_cu", gpu->waves_per_cu },
+        { "wave_size", gpu->wave_size },
+        { "lds_kib", gpu->lds_kib },
+        { "total_l2_chan", gpu->l2_channels },
+        { "num_hbm_channels", gpu->hbm_channels },
+        { "max_sclk", gpu->max_sclk_mhz },
+        { "max_mclk", gpu->max_mclk_mhz },
         { "memory_bytes", gpu->memory_bytes },
     };
     for (size_t i = 0; i < WP_COUNT(figures); i++)

@@ -78,7 +78,8 @@ static void write_pass(const wp_plan_pass *pass, size_t number, wp_document *doc
     const wp_planned *end = pass->counters + pass->counter_count;
     for (const wp_planned *first = pass->counters, *last; first < end; first = last + 1) {
         for (last = first; last + 1 < end && last->channel != WP_NO_CHANNEL &&
-                           last[1].counter == last->counter && last[1].channel == last->channel + 1;)
+                           last[1].counter == last->counter &&
+                           last[1].channel == last->channel + 1;)
             last++;
         wp_out_puts(&names, names.length ? " " : "");
         if (last == first)

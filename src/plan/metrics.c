@@ -171,7 +171,8 @@ static wp_status add_row(wp_plan_request *request, const wp_choice *choice, cons
     return WP_OK;
 }
 
-static wp_status add_choice(wp_plan_request *request, const wp_choice *choice, const wp_strings *words, wp_error *err)
+static wp_status add_choice(wp_plan_request *request, const wp_choice *choice,
+                            const wp_strings *words, wp_error *err)
 {
     if (choice->row)
         return add_row(request, choice, words, err);

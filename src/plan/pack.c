@@ -203,18 +203,18 @@ static void gather(search *s, const wp_pack_group *group, size_t pass)
 {
     for (size_t i = 0; i < group->register_count; i++) {
         uint32_t reg = group->registers[i];
-        if (s->where[reg] >> pass & 1)
-            continue;
-        size_t slot = choose_slot(s, slots_for(s, pass, reg), group);
-        uint32_t displaced = s->slots[slot];
+        if (!(s->where[reg] >> pass & 1)) {
+            size_t slot = choose_slot(s, slots_for(s, pass, reg), group);
+            uint32_t displaced = s->slots[slot];
+            change_slot(s, slot, reg);
+            if (displaced != WP_NONE && !s->where[displaced])
+                rehouse(s, displaced, reg, pass);
+        }
         /* A second copy of an accumulator would keep the others out of its pass. */
-        size_t former = __builtin_ctzll(s->where[reg]);
-        change_slot(s, slot, reg);
-        if (displaced != WP_NONE && !s->where[displaced])
-            rehouse(s, displaced, reg, pass);
-        if (s->problem->registers[reg].accumulates && s->where[reg] >> former & 1 &&
-            random_bits(s) >> 31)
-            change_slot(s, find_slot(s, slots_for(s, former, reg), reg), WP_NONE);
+        if (s->problem->registers[reg].accumulates && has_copies(s, reg) && random_bits(s) >> 31) {
+            size_t other = random_pass_of(s, s->where[reg] & ~((wp_pass_set)1 << pass));
+            change_slot(s, find_slot(s, slots_for(s, other, reg), reg), WP_NONE);
+        }
     }
 }
 
@@ -269,7 +269,8 @@ static int64_t try_move(search *s, int64_t before, int64_t temperature)
     return before;
 }
 
-/* Leaves the best packing that it met in `best`, and returns its loss. It stops at a perfect one. */
+/* Leaves the best packing that it met in `best`, and returns its loss. It stops at a perfect one.
+ */
 static int64_t anneal(search *s, wp_pass_set *best)
 {
     const wp_pack_problem *problem = s->problem;

@@ -91,7 +91,8 @@ static wp_status place_as_written(planning *p, wp_error *err)
     }
     for (size_t i = 0; i < p->count; i++)
         if (!p->passes_of[i])
-            return wp_fail(err, WP_BAD_USAGE, "%s is on no line, so it cannot be planned as written",
+            return wp_fail(err, WP_BAD_USAGE,
+                           "%s is on no line, so it cannot be planned as written",
                            p->counters[i].name);
     return WP_OK;
 }
@@ -148,7 +149,8 @@ static bool describe_pass(planning *p, wp_pass_set bit, wp_plan_pass *pass)
 
 static bool describe_passes(planning *p, wp_pass_set used)
 {
-    wp_plan_pass *passes = wp_arena_alloc(&p->plan->arena, __builtin_popcountll(used), sizeof *passes);
+    wp_plan_pass *passes =
+        wp_arena_alloc(&p->plan->arena, __builtin_popcountll(used), sizeof *passes);
     if (!(p->plan->passes = passes))
         return false;
     for (; used; used &= used - 1)
@@ -185,8 +187,8 @@ static bool review_groups(planning *p, wp_pass_set used)
         wp_pass_set whole =
             used & wp_passes_holding(p->passes_of, group->members, group->member_count);
         /* Passes that nothing went to take no number. */
-        group_pass[i] = whole ? (uint32_t)__builtin_popcountll(used & ((whole & -whole) - 1))
-                              : WP_NONE;
+        group_pass[i] =
+            whole ? (uint32_t)__builtin_popcountll(used & ((whole & -whole) - 1)) : WP_NONE;
         plan->metric_count += group->is_metric;
         if (group->is_metric && !whole &&
             !note_spanning(p, group, &spanning[plan->spanning_count++]))

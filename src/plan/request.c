@@ -118,8 +118,8 @@ static wp_status check_fit(const wp_plan_request *request, const wp_registers *r
 {
     wp_demand demand = wp_registers_demand(registers, request->arch);
     if (demand.block_passes > 1)
-        return wp_fail(err, WP_BAD_INPUT, "%s needs %u %s slots in one pass, and %s has %u%s", label,
-                       wp_registers_in_block(registers, request->arch, demand.fullest),
+        return wp_fail(err, WP_BAD_INPUT, "%s needs %u %s slots in one pass, and %s has %u%s",
+                       label, wp_registers_in_block(registers, request->arch, demand.fullest),
                        demand.fullest->name, request->arch->name, demand.fullest->slots,
                        request->as_written ? "; without --as-written it is split" : "");
     if (demand.accumulators > 1 && !request->as_written)
@@ -168,9 +168,9 @@ static wp_status add_name(wp_plan_request *request, const char *name, member_lis
             return wp_fail_memory(err);
         uint32_t index = wp_names_add(&request->names, text);
         if (index == request->counters.n)
-            request->counters.at[request->counters.n++] = (wp_planned){
-                wp_names_text(&request->names, index), ref.counter, channel_at(&ref, i)
-            };
+            request->counters.at[request->counters.n++] =
+                (wp_planned){ wp_names_text(&request->names, index), ref.counter,
+                              channel_at(&ref, i) };
         if (index == WP_NONE || (members && !add_member(members, index)))
             return wp_fail_memory(err);
     }
