@@ -65,7 +65,8 @@ waveprof_pack_yaml(waveprof_core ${data_files})
 
 file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 add_executable(waveprof ${front_end_sources})
-target_link_libraries(waveprof PRIVATE waveprof_core)
+pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
+target_link_libraries(waveprof PRIVATE waveprof_core PkgConfig::LIBEVENT)
 
 add_subdirectory(demo)
 
