@@ -39,6 +39,14 @@ const wp_function *wp_function_find(wp_token name)
     return NULL;
 }
 
+const char *wp_function_name(wp_op op)
+{
+    size_t i = 0;
+    while (i + 1 < WP_COUNT(functions) && functions[i].with_one != op && functions[i].with_two != op)
+        i++;
+    return functions[i].name;
+}
+
 wp_status wp_function_fail_unknown(const char *name, wp_error *err)
 {
     wp_names names = { 0 };

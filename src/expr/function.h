@@ -16,6 +16,9 @@ typedef struct {
 /* NULL if there is none of that name. */
 const wp_function *wp_function_find(wp_token name);
 
+/* The name of the first function that gives this operator. */
+const char *wp_function_name(wp_op op);
+
 /* Fails, suggesting the nearest function. */
 wp_status wp_function_fail_unknown(const char *name, wp_error *err);
 
