@@ -18,7 +18,8 @@ static bool reads(const wp_node *node, const char *counter)
     if (node->op == WP_OP_INPUT)
         return strncasecmp(node->name, counter, length) == 0 &&
                (!node->name[length] || strcmp(node->name + length, "_sum") == 0);
-    return reads(node->arg[0], counter) || reads(node->arg[1], counter) || reads(node->arg[2], counter);
+    return reads(node->arg[0], counter) || reads(node->arg[1], counter) ||
+           reads(node->arg[2], counter);
 }
 
 static bool is_named(const char *name, const wp_strings *words)
@@ -40,13 +41,15 @@ static bool matches(const wp_metric *metric, const wp_strings *words, depth how)
     for (size_t i = 0; i < words->n; i++) {
         const char *word = words->at[i];
         if (!strcasestr(metric->key, word) && !strcasestr(metric->name, word) &&
-            !(how == DESCRIPTION && strcasestr(metric->about, word)) && !reads(metric->formula, word))
+            !(how == DESCRIPTION && strcasestr(metric->about, word)) &&
+            !reads(metric->formula, word))
             return false;
     }
     return true;
 }
 
-wp_status wp_arch_search(const wp_arch *arch, const wp_strings *words, wp_names *keys, wp_error *err)
+wp_status wp_arch_search(const wp_arch *arch, const wp_strings *words, wp_names *keys,
+                         wp_error *err)
 {
     bool found = false;
     for (depth how = WHOLE_NAME; !found && how <= DESCRIPTION; how++)
@@ -82,7 +85,8 @@ static wp_status add_named(const wp_arch *arch, const char *text, wp_names *name
     return WP_OK;
 }
 
-wp_status wp_arch_definitions_in(const wp_arch *arch, const char *text, wp_names *names, wp_error *err)
+wp_status wp_arch_definitions_in(const wp_arch *arch, const char *text, wp_names *names,
+                                 wp_error *err)
 {
     size_t next = wp_names_count(names);
     WP_TRY(add_named(arch, text ? text : "", names, err));

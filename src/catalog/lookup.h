@@ -8,7 +8,8 @@
 /* Adds the keys of the metrics that have every word, in any letter case, in their key or name, or
  * that read a counter of that name. If there are none, descriptions count too. A metric whose whole
  * name is the words comes alone. */
-wp_status wp_arch_search(const wp_arch *arch, const wp_strings *words, wp_names *keys, wp_error *err);
+wp_status wp_arch_search(const wp_arch *arch, const wp_strings *words, wp_names *keys,
+                         wp_error *err);
 
 /* The text of the term or metric of that name; NULL if there is none. */
 const char *wp_arch_definition(const wp_arch *arch, const char *name);

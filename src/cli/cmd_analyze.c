@@ -18,6 +18,8 @@ static const wp_option content_options[] = {
     { "by", 0, WP_TAKES_ONE, "kernel|shape|gpu|rank|node|dispatch",
       "a report for each; repeat it to combine them", NULL },
     { "raw", 0, WP_TAKES_NOTHING, NULL, "add every counter as recorded", NULL },
+    { "debug", 'g', WP_TAKES_NOTHING, NULL, "add each metric's formula, with this run's numbers",
+      "explain" },
     { "list-stats", 0, WP_TAKES_OPTIONAL, "kernels|dispatches",
       "list the kernels and dispatches with their times, and no metrics", NULL },
     { "sort-by", 0, WP_TAKES_ONE, "id|duration", "the order of listed dispatches", NULL },
@@ -89,6 +91,7 @@ static wp_status read_flags(analysis *a, wp_error *err)
     *view = (wp_view){
         .by = chosen_flags(args, "by", groupings),
         .listing = chosen_flags(args, "list-stats", listings),
+        .explained = wp_args_has(args, "debug"),
         .by_duration = wp_args_choice(args, "sort-by", 0) == 1,
         .extras = chosen_flags(args, "include-cols", extras),
     };
@@ -97,6 +100,8 @@ static wp_status read_flags(analysis *a, wp_error *err)
     if (view->listing && (view->by || wp_args_has(args, "raw")))
         return wp_fail(err, WP_BAD_USAGE, "--list-stats shows no metrics or counters; leave out %s",
                        view->by ? "--by" : "--raw");
+    if (view->explained && wp_args_choice(args, "format", WP_FORMAT_TEXT) == WP_FORMAT_CSV)
+        return wp_fail(err, WP_BAD_USAGE, "CSV has no room for what -g adds; use --format json");
     size_t depth = 0;
     view->most_rows = view->listing ? 0 : USUAL_ROWS;
     WP_TRY(wp_args_count(args, "max-stat-num", 1, SIZE_MAX, &view->most_rows, err));
@@ -105,6 +110,8 @@ static wp_status read_flags(analysis *a, wp_error *err)
     a->options = (wp_report_options){
         .eval = wp_args_evaluation(args),
         .raw = wp_args_has(args, "raw"),
+        .verdict = !view->listing && !wp_args_has(args, "block") &&
+                   wp_args_choice(args, "format", WP_FORMAT_TEXT) != WP_FORMAT_CSV,
         .roofline = &a->roofline,
         .kernel_names = wp_args_has(args, "kernel-names"),
         .brief_channels = wp_args_choice(args, "format", WP_FORMAT_TEXT) == WP_FORMAT_TEXT &&
@@ -141,6 +148,8 @@ static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
         needs->scope = WP_READ_ALL;
     else if (!a->blocks.n && !a->view.listing)
         needs->scope = WP_READ_ALL_IF_FEW;
+    if (a->options.verdict)
+        WP_TRY(wp_arch_rule_counters(needs->arch, &needs->counters, err));
     wp_choices choices = { 0 };
     wp_status status = choose(a, needs->arch, &choices, err);
     if (status == WP_OK)

@@ -3,6 +3,7 @@
 #include "cli/diagnosis_options.h"
 #include "cli/display.h"
 #include "cli/input.h"
+#include "view/collect.h"
 #include "view/diagnosis.h"
 #include "view/title.h"
 
@@ -35,10 +36,7 @@ static wp_status describe_run(const session *s, size_t i, wp_json *json, wp_erro
     wp_json_string(json, "path", subject->path);
     wp_json_string(json, "gpu_arch", subject->arch->name);
     wp_json_bool(json, "synthetic", subject->run->synthetic);
-    wp_json_array(json, "collect");
-    for (size_t k = 0; k < words.n; k++)
-        wp_json_string(json, NULL, words.at[k]);
-    wp_json_close(json);
+    wp_collect_write_json(&words, json);
     wp_json_close(json);
     free(words.at);
     wp_arena_free(&arena);

@@ -66,8 +66,8 @@ static wp_status split_words(const wp_args *args, inquiry *q, wp_error *err)
     return ok ? WP_OK : wp_fail_memory(err);
 }
 
-static wp_status add_found(inquiry *q, const wp_arch *arch, const wp_row *row, const wp_metric *metric,
-                           int32_t channel, wp_error *err)
+static wp_status add_found(inquiry *q, const wp_arch *arch, const wp_row *row,
+                           const wp_metric *metric, int32_t channel, wp_error *err)
 {
     const wp_cell *cell = row && !metric && row->cell_count ? row->cells : NULL;
     const char *key = metric ? metric->key : cell ? row->key : NULL;
@@ -75,14 +75,16 @@ static wp_status add_found(inquiry *q, const wp_arch *arch, const wp_row *row, c
         return WP_OK;
     const wp_node *formula = cell ? cell->formula : metric->formula;
     wp_explanation e = {
-        .question = { metric, formula, formula && formula->per_channel && channel < 0 ? 0 : channel },
+        .question = { metric, formula,
+                      formula && formula->per_channel && channel < 0 ? 0 : channel },
         .name = metric ? metric->name : row->name,
         .text = cell ? cell->text : NULL,
         .id = row ? row->id : NULL,
         .arch = arch,
         .normal = q->normal,
     };
-    return wp_names_add(&q->keys, key) != WP_NONE && WP_PUSH(q->found, e) ? WP_OK : wp_fail_memory(err);
+    return wp_names_add(&q->keys, key) != WP_NONE && WP_PUSH(q->found, e) ? WP_OK
+                                                                          : wp_fail_memory(err);
 }
 
 /* With `present`, only what this GPU has. `why` keeps the reason if the word chooses nothing. */
@@ -152,10 +154,12 @@ static void write_list(inquiry *q)
     }
     wp_layout_write(&table, document);
     wp_document_gap(document);
-    wp_document_line(document, WP_STYLE_FAINT, "%zu metrics match; name one by its key.", q->found.n);
+    wp_document_line(document, WP_STYLE_FAINT, "%zu metrics match; name one by its key.",
+                     q->found.n);
 }
 
-static wp_status write_found(inquiry *q, const wp_selected_run *subject, wp_json *json, wp_error *err)
+static wp_status write_found(inquiry *q, const wp_selected_run *subject, wp_json *json,
+                             wp_error *err)
 {
     if (!json && subject)
         wp_title_write(subject, &q->display.document);
@@ -243,8 +247,9 @@ const wp_command wp_command_explain = {
     .name = "explain",
     .summary = "one metric: meaning, formula, caveats and, given a run, its inputs",
     .usage = "KEY|ID|WORDS... [INPUT] [OPTIONS]",
-    .about = "Finds a metric by its key, its id, words of its name, or a counter that it reads. Given "
-             "a run, it shows the arithmetic with that run's numbers, and the pass of each.",
+    .about =
+        "Finds a metric by its key, its id, words of its name, or a counter that it reads. Given "
+        "a run, it shows the arithmetic with that run's numbers, and the pass of each.",
     .examples = "waveprof explain l2.hit_rate\n"
                 "waveprof explain bank conflict\n"
                 "waveprof explain 2.1.21 --arch gfx942\n"

@@ -42,7 +42,8 @@ const wp_function *wp_function_find(wp_token name)
 const char *wp_function_name(wp_op op)
 {
     size_t i = 0;
-    while (i + 1 < WP_COUNT(functions) && functions[i].with_one != op && functions[i].with_two != op)
+    while (i + 1 < WP_COUNT(functions) && functions[i].with_one != op &&
+           functions[i].with_two != op)
         i++;
     return functions[i].name;
 }

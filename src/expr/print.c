@@ -61,7 +61,8 @@ static void print_leaf(const wp_node *node, wp_out *out)
 
 static void print_call(const printer *p, const wp_node *node)
 {
-    wp_out_printf(p->out, "%s(", node->op == WP_OP_QUANTILE ? "QUANTILE" : wp_function_name(node->op));
+    wp_out_printf(p->out, "%s(",
+                  node->op == WP_OP_QUANTILE ? "QUANTILE" : wp_function_name(node->op));
     print(p, node->arg[0], CONDITIONAL);
     if (node->op == WP_OP_QUANTILE || node->arg[1])
         wp_out_puts(p->out, ", ");

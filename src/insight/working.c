@@ -87,7 +87,8 @@ wp_status wp_working_of(const wp_selection *selection, const wp_arch *arch, wp_n
     wp_program *program;
     wp_result *result = NULL;
     wp_item item = 0;
-    WP_TRY(wp_program_new(selection->run, arch, (wp_eval_options){ .normal = normal }, &program, err));
+    WP_TRY(
+        wp_program_new(selection->run, arch, (wp_eval_options){ .normal = normal }, &program, err));
     wp_status status = bind(out, program, &item, err);
     if (status == WP_OK)
         status = wp_program_evaluate(program, &all, 1, &result, err);

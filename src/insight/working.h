@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     wp_question question;
-    const wp_node *formula; /* NULL if the GPU lacks the metric */
-    const wp_node *divisor; /* what normalises it, or NULL */
+    const wp_node *formula;              /* NULL if the GPU lacks the metric */
+    const wp_node *divisor;              /* what normalises it, or NULL */
     double value, peak, percent_of_peak; /* pooled */
     size_t covered, dispatches;
     WP_VEC(wp_operand) operands;

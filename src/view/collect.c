@@ -1,6 +1,9 @@
 #include "view/collect.h"
 
+#include <errno.h>
 #include <string.h>
+
+#include "base/text.h"
 
 /* A few metrics are named one by one; more, by their panels. */
 enum { MOST_NAMED_METRICS = 8 };
@@ -63,4 +66,17 @@ bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *wo
         if (!WP_PUSH(*words, start[i]))
             return false;
     return push_blocks(report, words) && wp_collect_application(report->subject->run, arena, words);
+}
+
+void wp_collect_write_json(const wp_strings *words, wp_json *json)
+{
+    wp_out line = { 0 };
+    for (size_t i = 0; i < words->n; i++) {
+        wp_out_puts(&line, i ? " " : "");
+        wp_text_write_shell(&line, words->at[i]);
+    }
+    if (!wp_out_text(&line))
+        wp_out_fail(json->out, ENOMEM);
+    wp_json_string(json, "collect", words->n ? wp_out_text(&line) : NULL);
+    wp_out_free(&line);
 }

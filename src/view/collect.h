@@ -2,6 +2,7 @@
 #ifndef WP_VIEW_COLLECT_H
 #define WP_VIEW_COLLECT_H
 
+#include "format/json_writer.h"
 #include "view/report.h"
 
 /* Appends its words, or nothing if no row is uncollected. False when memory runs out. */
@@ -9,5 +10,8 @@ bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *wo
 
 /* Appends "--" and the words of the run's application. */
 bool wp_collect_application(const wp_run *run, wp_arena *arena, wp_strings *words);
+
+/* The member "collect": the command as one line for a shell, or null. */
+void wp_collect_write_json(const wp_strings *words, wp_json *json);
 
 #endif

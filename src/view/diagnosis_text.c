@@ -270,7 +270,8 @@ static void write_rest(writer *w, bool harmless)
     if (count)
         wp_document_line(w->document, WP_STYLE_FAINT, "%s: %s.",
                          harmless ? "Seen, but not what limits the kernel"
-                                  : "Also, in diagnose --all",
+                         : w->extent == WP_DIAGNOSIS_OPENING ? "Also, in diagnose"
+                                                             : "Also, in diagnose --all",
                          sure(w, wp_out_text(&list)));
     wp_out_free(&list);
 }
@@ -293,7 +294,8 @@ static void write_findings(writer *w)
             break;
         lines += e->told ? 0 : write_finding(w, ++count, e);
     }
-    wp_document_gap(w->document);
+    if (w->extent != WP_DIAGNOSIS_OPENING || !count)
+        wp_document_gap(w->document);
     if (!count)
         wp_document_line(w->document, WP_STYLE_PLAIN, "%s", why_nothing(w->diagnosis));
     if (!w->entries.n)

@@ -25,11 +25,14 @@ static wp_status gather(facts *f, wp_error *err)
     if (!(f->unit = metric ? wp_unit_text(&f->arena, metric->unit, e->normal) : ""))
         return wp_fail_memory(err);
     WP_TRY(wp_arch_definitions_in(e->arch, f->formula, &f->definitions, err));
-    WP_TRY(wp_arch_definitions_in(e->arch, metric ? metric->peak_text : NULL, &f->definitions, err));
-    WP_TRY(metric ? wp_metric_counters(e->arch, metric, e->normal, &f->counters, err)
-                  : wp_formula_counters(e->arch, e->question.formula, e->normal, &f->counters, err));
-    return e->selection ? wp_working_of(e->selection, e->arch, e->normal, e->question, &f->working, err)
-                        : WP_OK;
+    WP_TRY(
+        wp_arch_definitions_in(e->arch, metric ? metric->peak_text : NULL, &f->definitions, err));
+    WP_TRY(metric
+               ? wp_metric_counters(e->arch, metric, e->normal, &f->counters, err)
+               : wp_formula_counters(e->arch, e->question.formula, e->normal, &f->counters, err));
+    return e->selection
+               ? wp_working_of(e->selection, e->arch, e->normal, e->question, &f->working, err)
+               : WP_OK;
 }
 
 static void release(facts *f)
@@ -63,8 +66,9 @@ static const char *difference_on(const facts *f, const wp_arch *arch, bool absen
     const wp_metric *there = wp_arch_metric(arch, f->metric->key);
     if (!there || !there->formula)
         return !absent ? "" : there && there->absent ? there->absent : "it is not defined";
-    return absent || (f->formula && strcmp(there->formula_text, f->formula) == 0) ? ""
-                                                                                : there->formula_text;
+    return absent || (f->formula && strcmp(there->formula_text, f->formula) == 0)
+               ? ""
+               : there->formula_text;
 }
 
 /* GPUs of which the same is true share a line. */
@@ -221,9 +225,11 @@ static wp_status explain_row(const wp_report *report, const wp_report_row *row, 
 wp_status wp_report_explain(const wp_report *report, wp_document *document, wp_json *json,
                             wp_error *err)
 {
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n; t++)
+    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
+         t++)
         for (size_t r = 0; !t->summarised && r < t->row_count; r++)
             if (t->rows[r].named || !t->rows[r].uncollected)
-                WP_TRY(explain_row(report, &t->rows[r], t->source->column_count, document, json, err));
+                WP_TRY(
+                    explain_row(report, &t->rows[r], t->source->column_count, document, json, err));
     return WP_OK;
 }

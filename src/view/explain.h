@@ -1,5 +1,5 @@
-/* One metric explained: what it means, how it is defined on each GPU and, given a run, how its value
- * comes about. */
+/* One metric explained: what it means, how it is defined on each GPU and, given a run, how its
+ * value comes about. */
 #ifndef WP_VIEW_EXPLAIN_H
 #define WP_VIEW_EXPLAIN_H
 
@@ -26,7 +26,8 @@ wp_status wp_explanation_write(const wp_explanation *explanation, wp_document *d
                                wp_error *err);
 
 /* An object, as an element of an array. */
-wp_status wp_explanation_write_json(const wp_explanation *explanation, wp_json *json, wp_error *err);
+wp_status wp_explanation_write_json(const wp_explanation *explanation, wp_json *json,
+                                    wp_error *err);
 
 /* Explains each row of a report that has its counters, into the document or else the array. */
 wp_status wp_report_explain(const wp_report *report, wp_document *document, wp_json *json,

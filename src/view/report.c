@@ -253,6 +253,9 @@ static wp_status build(wp_report *report, const wp_choices *choices, wp_error *e
     const wp_selected_run *subject = report->subject;
     WP_TRY(wp_notices_copy(&report->notices, &subject->run->notices, err));
     WP_TRY(index_kernels(report, err));
+    if (report->options.verdict)
+        WP_TRY(wp_diagnose(&subject->selection, subject->arch, (wp_diagnosis_options){ 0 },
+                           &report->diagnosis, err));
     WP_TRY(
         wp_program_new(subject->run, subject->arch, report->options.eval, &report->program, err));
     WP_TRY(add_tables(report, choices, err));
@@ -285,6 +288,7 @@ void wp_report_free(wp_report *report)
     if (!report)
         return;
     wp_program_free(report->program);
+    wp_diagnosis_free(report->diagnosis);
     wp_roofline_free(report->roofline.roofline);
     free(report->memory_chart.at);
     free(report->tables.at);

@@ -7,6 +7,7 @@
 #include "base/out.h"
 #include "catalog/selection.h"
 #include "eval/result.h"
+#include "insight/diagnosis.h"
 #include "insight/memory_chart.h"
 #include "view/roofline.h"
 
@@ -46,6 +47,7 @@ typedef struct {
 
     const wp_roofline_options *roofline; /* without them, panel 4 stays empty */
     bool kernel_names;
+    bool verdict; /* diagnose the run, whose counters include wp_arch_rule_counters */
 } wp_report_options;
 
 typedef struct {
@@ -68,6 +70,8 @@ typedef struct {
 
     /* For the caller to set, where the run has PC samples (view/samples.h). */
     const struct wp_samples_view *samples;
+
+    wp_diagnosis *diagnosis; /* if the options ask for the verdict */
 
     /* For each kernel of the run: a label of usual width, and its times if it is selected. */
     const char **labels;

@@ -5,6 +5,9 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "view/collect.h"
+#include "view/diagnosis.h"
+#include "view/explain.h"
 #include "view/samples.h"
 
 static const char *const launch_keys[WP_LAUNCH_COLUMNS] = {
@@ -175,17 +178,18 @@ static wp_status write_group(void *argument, const wp_part *part, wp_error *err)
     return json->out->error ? wp_out_flush(json->out, err) : WP_OK;
 }
 
-static void write_collect(wp_json *json, const wp_strings *words)
+static void write_diagnosis(wp_json *json, const wp_diagnosis *diagnosis)
 {
-    wp_out line = { 0 };
-    for (size_t i = 0; i < words->n; i++) {
-        wp_out_puts(&line, i ? " " : "");
-        wp_text_write_shell(&line, words->at[i]);
+    wp_json_object(json, "diagnosis");
+    wp_json_notices(json, &diagnosis->notices);
+    wp_json_array(json, "kernels");
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        wp_json_object(json, NULL);
+        wp_verdict_write_json(diagnosis, &diagnosis->verdicts[i], json);
+        wp_json_close(json);
     }
-    if (!wp_out_text(&line))
-        wp_out_fail(json->out, ENOMEM);
-    wp_json_string(json, "collect", words->n ? wp_out_text(&line) : NULL);
-    wp_out_free(&line);
+    wp_json_close(json);
+    wp_json_close(json);
 }
 
 wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_json *json,
@@ -202,7 +206,7 @@ wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_
     if (subject->run->synthetic)
         wp_json_bool(json, "synthetic", true);
     wp_json_notices(json, &report->notices);
-    write_collect(json, &report->collect);
+    wp_collect_write_json(&report->collect, json);
     write_system(json, &subject->run->system);
     write_kernels(json, report);
     if (view->listing & WP_LIST_DISPATCHES)
@@ -211,6 +215,13 @@ wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_
     if (report->roofline.roofline) {
         wp_json_object(json, "roofline");
         wp_roofline_write_json(&report->roofline, json);
+        wp_json_close(json);
+    }
+    if (report->diagnosis)
+        write_diagnosis(json, report->diagnosis);
+    if (view->explained) {
+        wp_json_array(json, "explanations");
+        WP_TRY(wp_report_explain(report, NULL, json, err));
         wp_json_close(json);
     }
     if (report->samples) {

@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "view/diagnosis.h"
+#include "view/explain.h"
 #include "view/memory_chart.h"
 #include "view/samples.h"
 
@@ -260,12 +262,19 @@ static wp_status write_body(wp_text_writer *w, wp_error *err)
     const wp_report *report = w->report;
     if (w->view->listing)
         return write_listing(w, err);
+    if (report->diagnosis) {
+        WP_TRY(wp_diagnosis_write(report->diagnosis, report->subject, WP_DIAGNOSIS_OPENING,
+                                  w->document, err));
+        wp_document_gap(w->document);
+    }
     if (w->view->by) {
         write_summary(w);
         for (size_t i = 0; i < report->tables.n; i++)
             WP_TRY(write_run_table(w, &report->tables.at[i], err));
     }
     WP_TRY(wp_report_each(report, w->view->by, write_part, w, err));
+    if (w->view->explained)
+        WP_TRY(wp_report_explain(report, w->document, NULL, err));
     write_uncollected(w);
     return WP_OK;
 }

@@ -92,7 +92,8 @@ void wp_working_write(const wp_working *working, const char *unit, wp_document *
     wp_out text = { 0 };
     wp_working_write_arithmetic(working, figures, &text);
     wp_out_printf(&text, "%s%s %s", text.length ? " = " : "",
-                  wp_figure_in_full(figures, working->value).text, isnan(working->value) ? "" : unit);
+                  wp_figure_in_full(figures, working->value).text,
+                  isnan(working->value) ? "" : unit);
     if (!isnan(working->percent_of_peak) && working->peak != 100)
         wp_out_printf(&text, ", %s%% of the peak of %s",
                       wp_figure_in_full(figures, working->percent_of_peak).text,
@@ -100,7 +101,8 @@ void wp_working_write(const wp_working *working, const char *unit, wp_document *
     if (!wp_out_text(&text))
         wp_out_fail(document->out, ENOMEM);
     wp_document_heading(document, WP_HEADING_TABLE, "In this run, on the means of %zu %s",
-                        working->dispatches, wp_plural(working->dispatches, "dispatch", "dispatches"));
+                        working->dispatches,
+                        wp_plural(working->dispatches, "dispatch", "dispatches"));
     wp_document_item(document, WP_STYLE_PLAIN, document->markdown ? "" : "  ", "%s",
                      text.error ? "" : text.text);
     wp_out_free(&text);

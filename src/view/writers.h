@@ -30,6 +30,7 @@ enum { WP_WHOLE_NAMES = 5 };
 typedef struct {
     unsigned by;      /* a set of wp_grouping */
     unsigned listing; /* a set of wp_listing */
+    bool explained;   /* each value is followed by its arithmetic; not in CSV */
     bool by_duration; /* dispatches are listed longest first */
 
     /* The rest is for text and Markdown. */
