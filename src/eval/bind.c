@@ -262,6 +262,10 @@ static void list_inputs(binder *b)
         };
         if (wp_step_at(b->steps, step)->gaps)
             counts[i] = wp_steps_aggregate(b->steps, WP_OP_COUNT, step, 0);
+        if (pass != WP_NONE && b->program->run->passes.at[pass].is_mean) {
+            uint32_t own = wp_steps_input(b->steps, WP_STEP_OWN_ROW, pass, 0, false);
+            lower_to(b->steps, &item->own_rows, wp_steps_aggregate(b->steps, WP_OP_MIN, own, 0));
+        }
         item->reads_counters |= pass != WP_NONE;
         item->reads_cycles |= origin->counts_cycles && pass != WP_NONE;
         item->reads_time |= wp_step_at(b->steps, step)->is.kind == WP_STEP_DURATION;

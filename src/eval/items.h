@@ -24,6 +24,7 @@ typedef struct {
 
     uint32_t covered;          /* dispatches behind the average, where that may not be all */
     uint32_t measured;         /* of those, how many recorded the scarcest input */
+    uint32_t own_rows;         /* 0 if an input of some dispatch is a mean of unpaired rows */
     uint32_t clamp;            /* a series: whether a limit acts */
     uint32_t average_clamped;  /* whether one acts on the average */
     uint32_t dispatch_clamped; /* whether one acts on a dispatch that other statistics show */

@@ -115,7 +115,10 @@ static void say_estimated(const wp_subject *s, wp_out *out)
 {
     size_t covered = wp_result_covered(s->result, s->group, s->number);
     double measured = wp_subject_scalar(s, s->item->measured);
-    if (s->result->program->run->estimated || !(measured < (double)covered))
+    if (wp_subject_scalar(s, s->item->own_rows) == 0)
+        wp_out_puts(out, "estimated: a pass launched a kernel more or less often than the others, "
+                         "so its mean stands for each like launch");
+    else if (s->result->program->run->estimated || !(measured < (double)covered))
         wp_out_puts(out, "estimated: each counter was collected on only some launches of a kernel, "
                          "and their mean stands for all");
     else

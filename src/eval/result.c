@@ -93,6 +93,7 @@ static unsigned why_doubtful(const wp_subject *s)
     if (covered < s->result->groups[s->group].count)
         marks |= WP_MARK_PARTIAL;
     if (wp_subject_scalar(s, item->measured) < (double)covered ||
+        wp_subject_scalar(s, item->own_rows) == 0 ||
         (program->run->estimated && item->reads_counters))
         marks |= WP_MARK_ESTIMATED;
     if (wp_subject_bound_passed(s, WP_STAT_AVG))

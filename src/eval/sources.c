@@ -205,6 +205,13 @@ wp_status wp_input_read(const wp_run *run, const wp_step_key *input, const uint3
         for (size_t i = 0; i < count; i++)
             out[i] = run->shapes.at[all[dispatches[i]].shape].launch[input->column];
         return WP_OK;
+    case WP_STEP_OWN_ROW:
+        for (size_t i = 0; i < count; i++) {
+            const wp_pass *pass = &run->passes.at[input->pass];
+            uint32_t row = pass->rows ? pass->rows[dispatches[i]] : dispatches[i];
+            out[i] = row == WP_NONE || !pass->is_mean[row];
+        }
+        return WP_OK;
     case WP_STEP_DURATION:
         for (size_t i = 0; i < count; i++)
             out[i] = all[dispatches[i]].duration_ns;

@@ -20,6 +20,7 @@ typedef enum {
     WP_STEP_COLUMN,         /* `column` of `pass` */
     WP_STEP_NONZERO_COLUMN, /* the same, with 0 taken as missing */
     WP_STEP_LAUNCH,         /* the wp_launch_column `column` */
+    WP_STEP_OWN_ROW,        /* 0 where `pass` has only a mean of unpaired rows; else 1 */
     WP_STEP_DURATION,
     WP_STEP_START,
 

@@ -67,12 +67,15 @@ static wp_status walk_below(search *s, const char *folder, const char *relative,
     const char **names;
     size_t count;
     WP_TRY(wp_folder_list(arena, folder, &names, &count, s->err));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, before = s->leaves.n; i < count; i++) {
         const char *path = wp_path_join(arena, folder, names[i]);
         const char *route = depth ? wp_path_join(arena, relative, names[i]) : names[i];
         if (!path || !route)
             return wp_fail_memory(s->err);
-        if (names[i][0] != '.' && wp_path_is_folder(path))
+        /* In what `profile` made, only the passes with counters belong together. */
+        bool is_aside = above && above->is_profiled && s->leaves.n > before &&
+                        !strcmp(wp_path_name(folder), "passes") && !wp_text_starts(names[i], "pass");
+        if (names[i][0] != '.' && !is_aside && wp_path_is_folder(path))
             WP_TRY(walk(s, path, route, above, depth + 1));
     }
     return WP_OK;
@@ -162,11 +165,16 @@ static wp_status add_input(search *s, const char *path)
 static wp_status list_leaves(const search *s)
 {
     wp_out list = { 0 };
-    size_t count = 0;
+    const char *previous = "";
+    size_t count = 0, previous_length = 0;
     for (size_t i = 0; i < s->leaves.n; i++) {
         const char *folder = s->leaves.at[i].folder;
-        if ((!i || strcmp(folder, s->leaves.at[i - 1].folder) != 0) && count++ < MOST_LISTED)
-            wp_out_printf(&list, "\n  %s", folder);
+        size_t length = wp_route_run_length(folder, strlen(s->root));
+        bool is_new = length != previous_length || strncmp(folder, previous, length) != 0;
+        if (is_new && count++ < MOST_LISTED)
+            wp_out_printf(&list, "\n  %.*s", (int)length, folder);
+        previous = folder;
+        previous_length = length;
     }
     if (count > MOST_LISTED)
         wp_out_printf(&list, "\n  and %zu more", count - MOST_LISTED);
@@ -189,14 +197,18 @@ static bool same_place(const wp_route *a, const wp_route *b)
 static bool are_all_passes(const search *s)
 {
     const wp_route *routes = s->routes.at;
-    for (size_t i = 0; i < s->routes.n; i++) {
-        if (!*routes[i].pass || routes[i].rank != routes[0].rank)
-            return false;
-        for (size_t j = 0; j < i; j++)
-            if (!strcmp(routes[i].pass, routes[j].pass) && !same_place(&routes[i], &routes[j]))
-                return false;
+    wp_names passes = { 0 };
+    WP_VEC(size_t) firsts = { 0 };
+    bool all = true;
+    for (size_t i = 0; all && i < s->routes.n; i++) {
+        uint32_t number = wp_names_add(&passes, routes[i].pass);
+        all = *routes[i].pass && routes[i].rank == routes[0].rank && !s->leaves.at[i].is_profiled &&
+              (number < firsts.n ? same_place(&routes[i], &routes[firsts.at[number]])
+                                 : number != WP_NONE && WP_PUSH(firsts, i));
     }
-    return true;
+    wp_names_free(&passes);
+    free(firsts.at);
+    return all;
 }
 
 static bool is_marked_job(const search *s)
@@ -205,23 +217,34 @@ static bool is_marked_job(const search *s)
     return mark && wp_path_is_file(mark);
 }
 
-static bool is_job(const search *s)
+static bool is_declared_job(const search *s)
 {
     const wp_source_options *options = s->discovery->options;
-    if (options->as_nodes || options->nodes.n || options->spatial_multiplexing || is_marked_job(s))
-        return true;
-    bool hosts = true, one_node = true;
-    for (size_t i = 0; i < s->routes.n; i++) {
-        hosts = hosts && wp_route_names_host(&s->routes.at[i], &s->leaves.at[i]);
-        one_node = one_node && !strcmp(s->routes.at[i].node, s->routes.at[0].node);
-    }
-    return hosts || (one_node && wp_routes_are_ranks(s->routes.at, s->routes.n));
+    return options->as_nodes || options->nodes.n || options->spatial_multiplexing ||
+           options->in_place || is_marked_job(s);
 }
 
-static bool any_workload(const search *s)
+static bool are_hosts(const search *s)
+{
+    for (size_t i = 0; i < s->routes.n; i++)
+        if (!wp_route_names_host(&s->routes.at[i], &s->leaves.at[i]))
+            return false;
+    return true;
+}
+
+static bool are_ranks(const search *s)
+{
+    for (size_t i = 0; i < s->routes.n; i++)
+        if (strcmp(s->routes.at[i].node, s->routes.at[0].node) != 0)
+            return false;
+    return wp_routes_are_ranks(s->routes.at, s->routes.n);
+}
+
+/* Whether some folder is a run by itself: a workload, or one with passes of its own. */
+static bool any_whole_run(const search *s)
 {
     for (size_t i = 0; i < s->leaves.n; i++)
-        if (s->leaves.at[i].is_workload)
+        if (s->leaves.at[i].is_workload || *s->routes.at[i].pass)
             return true;
     return false;
 }
@@ -345,10 +368,19 @@ static wp_status settle_routes(search *s)
     bool one_place = true;
     for (size_t i = 0; i < s->routes.n; i++)
         one_place = one_place && same_place(&routes[i], &routes[0]);
-    if (one_place || (!are_all_passes(s) && is_job(s)))
+    if (one_place || is_declared_job(s))
         return WP_OK;
-    if (any_workload(s) && !given)
-        return list_leaves(s);
+    if (!are_all_passes(s)) {
+        if (are_ranks(s))
+            return WP_OK;
+        if (are_hosts(s))
+            return wp_notices_add(s->discovery->notices, s->err, "nodes-assumed",
+                                  "%s and the folders beside it are read as the nodes of one job; name "
+                                  "one to read it alone",
+                                  routes[0].node);
+        if (any_whole_run(s) && !given)
+            return list_leaves(s);
+    }
     for (size_t i = 0; i < s->routes.n; i++)
         routes[i] = (wp_route){ .pass = routes[i].pass, .node = "", .rank = WP_NONE };
     return WP_OK;

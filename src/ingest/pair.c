@@ -16,6 +16,7 @@ typedef struct {
     uint32_t *by_key;   /* the rows, by key and then in dispatch order */
     uint32_t *key_ends; /* in by_key */
     wp_names places;
+    uint32_t *gpu_orders; /* for each place */
     bool has_process, has_gpu, has_grid;
 } side;
 
@@ -88,15 +89,36 @@ static bool places_within(const side *inner, const side *outer)
     return true;
 }
 
-/* The GPU's place among those that its process used. */
+static int compare_places(const void *left, const void *right)
+{
+    const place *a = left, *b = right;
+    if (a->process != b->process)
+        return a->process < b->process ? -1 : 1;
+    return (a->gpu > b->gpu) - (a->gpu < b->gpu);
+}
+
+/* Gives each GPU its place among those that its process used. */
+static bool order_gpus(side *s)
+{
+    size_t count = wp_names_count(&s->places);
+    place *sorted = wp_calloc(count, sizeof *sorted);
+    s->gpu_orders = wp_calloc(count, sizeof *s->gpu_orders);
+    bool ok = sorted && s->gpu_orders;
+    for (size_t i = 0; ok && i < count; i++)
+        sorted[i] = place_at(s, i);
+    if (ok)
+        qsort(sorted, count, sizeof *sorted, compare_places);
+    for (uint32_t i = 0, order = 0; ok && i < count; i++) {
+        order = i && sorted[i].process == sorted[i - 1].process ? order + 1 : 0;
+        s->gpu_orders[wp_names_find_bytes(&s->places, &sorted[i], sizeof *sorted)] = order;
+    }
+    free(sorted);
+    return ok;
+}
+
 static uint64_t gpu_order(const side *s, place where)
 {
-    uint64_t before = 0;
-    for (size_t i = 0; i < wp_names_count(&s->places); i++) {
-        place another = place_at(s, i);
-        before += another.process == where.process && another.gpu < where.gpu;
-    }
-    return before;
+    return s->gpu_orders[wp_names_find_bytes(&s->places, &where, sizeof where)];
 }
 
 static bool choose_key(pairer *p)
@@ -115,7 +137,7 @@ static bool choose_key(pairer *p)
     /* Likewise for GPUs: if one side merely lacks some of the other's, the ids are to be trusted. */
     p->by_gpu_order = p->rules->gpu_matching == WP_MATCH_GPUS_BY_ORDER && !places_within(a, b) &&
                       !places_within(b, a);
-    return true;
+    return order_gpus(a) && order_gpus(b);
 }
 
 static bool assign_keys(pairer *p, side *s)
@@ -309,6 +331,7 @@ static void compare_launches(const pairer *p)
 static void free_side(side *s)
 {
     free(s->order);
+    free(s->gpu_orders);
     free(s->uses);
     free(s->keys);
     free(s->by_key);

@@ -27,7 +27,7 @@ typedef WP_VEC(wp_job_part) wp_job_parts;
 /* The name of the pass in a recorded pmc_perf.csv. */
 #define WP_JOINED_PASS "pmc_perf"
 
-/* A column of sysinfo.csv: 1 if the counters were rotated over launches or spread over GPUs. */
+/* A column of sysinfo.csv: 1 if the counters were spread over GPUs. */
 #define WP_ESTIMATED_FACT "estimated"
 
 void wp_part_free(wp_job_part *part);

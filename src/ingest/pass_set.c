@@ -273,7 +273,7 @@ static wp_status add_execution(execution *e, size_t passes_in_file)
     e->pass.file = passes_in_file == 1 && e->file_count == 1 ? first : NULL;
     e->pass.joined = first->kind == WP_FILE_WIDE_CSV && !strcmp(first->pass, WP_JOINED_PASS);
     WP_TRY(gather_rows(e, rows));
-    if (first->kind != WP_FILE_WIDE_CSV)
+    if (first->kind != WP_FILE_WIDE_CSV || (e->set->is_ours && !e->pass.joined))
         WP_TRY(detect_rotation(e));
     WP_TRY(keep_times(e));
     WP_TRY(share_sequence(e));
@@ -347,7 +347,7 @@ static wp_status read_batch(const wp_pass_request *request, const wp_input_files
 wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part, wp_pass_set *out,
                            wp_error *err)
 {
-    *out = (wp_pass_set){ .context = request->context };
+    *out = (wp_pass_set){ .context = request->context, .is_ours = part->is_ours };
     const wp_input_files *files = &part->files;
     /* Few readings are alive at once, since each has a record for every dispatch. */
     size_t most = request->workers > 1 ? 4 * request->workers : 1;

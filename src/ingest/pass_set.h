@@ -25,6 +25,7 @@ typedef struct {
     WP_VEC(wp_set_pass) passes;
     wp_notices notices;
 
+    bool is_ours; /* so a wide file may have been a long one */
     wp_names origin_keys;
     wp_names recorded_kernels;
     WP_VEC(uint32_t) clean_kernels; /* for each recorded name */

@@ -153,14 +153,30 @@ static bool is_one_run(const relation *r)
     return true;
 }
 
+static size_t folder_length(const relation *r, size_t i)
+{
+    return (size_t)(wp_path_name(r->files->at[i].path) - r->files->at[i].path);
+}
+
+static bool starts_folder(const relation *r, size_t i)
+{
+    return !i || folder_length(r, i) != folder_length(r, i - 1) ||
+           strncmp(r->files->at[i].path, r->files->at[i - 1].path, folder_length(r, i)) != 0;
+}
+
+/* Lists the files of one folder, or else the folders. */
 static wp_status list_runs(const relation *r, const char *place)
 {
     wp_out list = { 0 };
-    size_t runs = 0;
+    size_t runs = 0, folders = 0;
+    for (size_t i = 0; i < r->files->n; i++)
+        folders += starts_folder(r, i);
     for (size_t i = 0; i < r->files->n; i++) {
+        const char *path = r->files->at[i].path;
         size_t dispatches = r->surveys[i].dispatches;
-        if (r->surveys[i].leader == i && runs++ < MOST_LISTED)
-            wp_out_printf(&list, "\n  %s (%zu %s)", r->files->at[i].path, dispatches,
+        if ((folders > 1 ? starts_folder(r, i) : r->surveys[i].leader == i) && runs++ < MOST_LISTED)
+            wp_out_printf(&list, "\n  %.*s (%zu %s)",
+                          (int)(folders > 1 ? folder_length(r, i) : strlen(path)), path, dispatches,
                           wp_plural(dispatches, "dispatch", "dispatches"));
     }
     if (runs > MOST_LISTED)
@@ -168,7 +184,7 @@ static wp_status list_runs(const relation *r, const char *place)
     const char *text = wp_out_text(&list);
     wp_status status =
         text ? wp_fail(r->err, WP_BAD_INPUT,
-                       "%s holds several runs; name one file, or the start of the names that "
+                       "%s holds several runs; name one, or the start of the names that "
                        "belong together, or give the passes of one run to `waveprof join`:%s",
                        place, text)
              : wp_fail_memory(r->err);

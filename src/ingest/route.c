@@ -1,6 +1,8 @@
 #include "ingest/route.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -69,6 +71,18 @@ wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_par
             return wp_fail_memory(err);
     }
     return WP_OK;
+}
+
+size_t wp_route_run_length(const char *folder, size_t skipped)
+{
+    size_t at = wp_min(skipped, strlen(folder));
+    for (at += strcspn(folder + at, "/"); folder[at]; at += 1 + strcspn(folder + at + 1, "/")) {
+        char name[NAME_MAX + 1];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(folder + at + 1, "/"), folder + at + 1);
+        if (names_pass(name))
+            break;
+    }
+    return at;
 }
 
 void wp_routes_trim(wp_route *routes, size_t count, bool keep_host)

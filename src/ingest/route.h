@@ -15,6 +15,9 @@ typedef struct {
 wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found, wp_route *out,
                          wp_error *err);
 
+/* The length of `folder` up to the first name, past `skipped` bytes, that stands for a pass. */
+size_t wp_route_run_length(const char *folder, size_t skipped);
+
 /* Takes away leading names that all routes share, but not the last if `keep_host`. */
 void wp_routes_trim(wp_route *routes, size_t count, bool keep_host);
 

@@ -279,8 +279,6 @@ static wp_status write_facts(part_writer *w, bool estimated)
     if (!path || wp_path_is_file(path))
         return path ? WP_OK : wp_fail_memory(w->err);
     WP_TRY(copy_from_input(w, ".", is_roofs_or_samples));
-    for (size_t p = 0; p < w->join->set.passes.n; p++)
-        estimated |= w->join->set.passes.at[p].rotated;
     wp_system system = { 0 };
     wp_status status = wp_system_copy(&system, &w->part->system, w->err);
     if (status == WP_OK && estimated)

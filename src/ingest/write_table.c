@@ -12,7 +12,7 @@
 #include "format/csv_writer.h"
 
 enum {
-    CHUNK_CELLS = 256 * 1024,
+    CHUNK_CELLS = 64 * 1024, /* fits the second-level cache */
     FEWEST_CHUNK_ROWS = 16,
     MOST_CHUNK_ROWS = 2048,
     CHUNKS_FOR_WORKER = 4,
@@ -105,7 +105,7 @@ static void write_header(writer *w)
 
 /* The eight decimal digits of a number below 10^8, one to a byte, the first digit lowest. Each step
  * halves every field at once: 10486 / 2^20 is a hundredth, and 103 / 2^10 a tenth. */
-static uint64_t eight_digits(uint32_t value)
+static inline uint64_t eight_digits(uint32_t value)
 {
     uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
@@ -122,7 +122,7 @@ static char *put_digits(char *at, uint64_t digits, unsigned skipped)
     return at + sizeof text - skipped;
 }
 
-static char *put_short(char *at, uint32_t value)
+static inline char *put_short(char *at, uint32_t value)
 {
     uint64_t digits = eight_digits(value);
     return put_digits(at, digits, (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
@@ -140,7 +140,9 @@ static char *put_values(char *at, const double *values, size_t count, size_t ste
     for (size_t i = 0; i < count; i++) {
         double value = values[i * step];
         *at++ = ',';
-        if (value >= 0 && value < 1e8 && (double)(int32_t)value == value)
+        if (value == 0)
+            *at++ = '0';
+        else if (value > 0 && value < 1e8 && (double)(int32_t)value == value)
             at = put_short(at, (uint32_t)(int32_t)value);
         else
             at += wp_number_format(at, value);

@@ -1,5 +1,5 @@
 /* Writes a wide table of dispatches, in the columns of rocprofiler-compute 3.x. Rows are formatted
- * on all threads, a few hundred at a time, so memory does not grow with the table. */
+ * on all threads, a chunk at a time, so memory does not grow with the table. */
 #ifndef WP_INGEST_WRITE_TABLE_H
 #define WP_INGEST_WRITE_TABLE_H
 
