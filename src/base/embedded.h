@@ -14,4 +14,7 @@ extern const wp_embedded wp_embedded_data[];
 /* For each of those, its tree as format/yaml_pack.h has it (cmake/PackYaml.cmake). */
 extern const char *const wp_embedded_trees[];
 
+/* The OpenCL sources in src/collect/kernels. */
+extern const wp_embedded wp_embedded_kernels[];
+
 #endif

@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# `waveprof bench` against the stand-in for OpenCL, whose GPU has known rates.
+# shellcheck source=../support/harness.sh
+source "$(dirname "$0")/../support/harness.sh"
+# shellcheck source=../support/sysfs.sh
+source "$TESTS/support/sysfs.sh"
+# shellcheck source=../support/opencl.sh
+source "$TESTS/support/opencl.sh"
+
+# shellcheck disable=SC2016
+JQ_FILTERS+='def roof($key): first(.devices[0].roofs[] | select(.key == $key));'
+
+bench() {
+    wp bench --sysfs sys --format json "$@"
+}
+
+# cell FILE COLUMN [ROW]
+cell() {
+    awk -F, -v name="$2" -v row="${3:-1}" \
+        'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR == row + 1 { print $at[name] }' "$1"
+}
+
+test_every_rate_is_work_over_the_devices_time_and_is_measured_once() {
+    standin_gpus 1
+    bench roofline.csv
+    check '[.devices[0].roofs[] | {(.key): (.mean | round)}] | add == {
+        HBMBw: 4000, MALLBw: 12000, L2Bw: 20000, L1Bw: 60000, LDSBw: 70000, FP16Flops: 75000,
+        FP32Flops: 75000, FP64Flops: 75000, I8Ops: 150000, I32Ops: 38000, I64Ops: 38000,
+        MFMAF8Flops: 1200000, MFMAF16Flops: 600000, MFMABF16Flops: 600000, MFMAF32Flops: 150000,
+        MFMAF64Flops: 75000, MFMAI8Ops: 1200000 }'
+    check 'roof("HBMBw") | (.peak | near(5324.8)) and .low == .mean and .high == .mean'
+    check '.devices[0] | .notices == [] and .cached == false'
+    same "$(head -1 roofline.csv | cut -d, -f1-5)" device,HBMBw,HBMBwLow,hbmBwHigh,MALLBw
+    same "$(awk -F, '{ print NF }' roofline.csv | xargs)" "65 65"
+    same "$(cell roofline.csv MFMAF4Flops)" 0
+
+    bench --cached again.csv
+    check '.devices[0].cached'
+    cmp roofline.csv again.csv
+    same "$(xargs <opened)" 0
+
+    # Anything that the roofs depend on makes a new measurement, which here would crash.
+    export STANDIN_OPENCL_FAULT=crash
+    sysfs_set sys 1 max_engine_clk_fcompute 1700
+    exits 137 bench --sysfs sys --cached
+    sysfs_set sys 1 max_engine_clk_fcompute 2100
+    bench --cached
+    sed -i '2s/^0,[^,]*/0,oops/' cache/waveprof/roofs/*.csv
+    exits 137 bench --sysfs sys --cached
+}
+
+test_a_workload_is_given_the_roofs() {
+    standin_gpus 1
+    "$BUILD/waveprof-synth" run --set roofline --dispatches 4
+    wp bench run --sysfs sys --roof hbmbw
+    has out "Wrote run/roofline.csv"
+    grep -qE '^HBM +4,000 +GB/s +\+/- 0\.0% +75 ' out || fail "no row for HBM: $(cat out)"
+    same "$(printf %.0f "$(cell run/roofline.csv HBMBw)") $(cell run/roofline.csv L2Bw)" "4000 0"
+    [ ! -e cache ] || fail "a part of the roofs was cached"
+}
+
+test_gpus_are_found_by_their_opencl_index_and_written_by_their_hip_index() {
+    standin_gpus 3
+    HIP_VISIBLE_DEVICES=2,0 bench all.csv --roof LDSBw
+    same "$(xargs <opened)" "2 0"
+    same "$(cell all.csv device 1) $(cell all.csv device 2)" "0 1"
+    bench --device 1 1 --roof LDSBw
+    check '[.devices[].hip_index] == [1]'
+    STANDIN_OPENCL_GPUS='gfx942@b0 gfx942@c0' exits 1 bench --sysfs sys --device 0
+    has err "on PCI bus b0, but GPU 0 is a gfx942 at 0000:c0:00.0"
+    STANDIN_OPENCL_GPUS='' exits 1 bench --sysfs sys
+    has err OCL_ICD_FILENAMES
+}
+
+# Rates alternate between 70,000 and half of that: the deviation of four is 17,500 * sqrt(4/3).
+test_the_interval_is_students() {
+    standin_gpus 1
+    STANDIN_OPENCL_FAULT=noisy bench --roof LDSBw --repeats 4
+    check 'roof("LDSBw") | (.mean | near(52500)) and (.high - .mean | near(3.182 * 10103.63; 1))'
+    check '.devices[0] | codes == ["roof-unsteady"]'
+    STANDIN_OPENCL_FAULT=noisy bench --roof LDSBw --repeats 20
+    check 'roof("LDSBw") | .mean - .low | near(2.093 * 4014.78; 1)'
+}
+
+# left_out FAULT CODE TEXT
+left_out() {
+    STANDIN_OPENCL_FAULT=$1 bench r.csv --roof FP32Flops FP64Flops
+    check '(roof("FP64Flops").mean == null) and (roof("FP32Flops").mean | near(75000))'
+    check ".devices[0] | codes == [\"$2\"]"
+    has err "$3"
+    same "$(cell r.csv FP64Flops)" 0
+}
+
+test_a_rate_that_cannot_be_believed_is_left_out_with_the_reason() {
+    standin_gpus 1
+    export STANDIN_OPENCL_FAULT_IN='#define FP64'
+    left_out wrong roof-failed "Vector FP64 is left out: its kernel gave"
+    left_out refuse roof-failed "error: unknown builtin"
+    left_out fast roof-above-peak "the GPU's peak is 81715"
+    STANDIN_OPENCL_FAULT=wrong exits 1 bench --sysfs sys none.csv --roof FP64Flops
+    has err "no roof could be measured"
+    [ ! -e none.csv ]
+}
+
+test_roofs_of_a_busy_gpu_are_marked_and_not_kept() {
+    standin_gpus 1
+    echo 85 >"$(sysfs_drm sys 1)/gpu_busy_percent"
+    bench
+    check '.devices[0] | codes == ["gpu-busy"]'
+    [ ! -e cache ] || fail "they were cached"
+}
+
+test_mistakes_are_refused_before_anything_runs() {
+    standin_gpus 1
+    exits 2 bench --sysfs sys --roof MFMAF4Flops
+    has err "no roof 'MFMAF4Flops'"
+    exits 2 bench --sysfs sys --device first
+    exits 1 bench --sysfs sys --device 3
+    exits 1 bench --sysfs sys missing/roofline.csv
+    has err "cannot write in missing"
+    exits 1 bench --sysfs sys workload
+    has err "neither a folder"
+    exits 2 bench --opencl-device 0 cpu.csv
+    mkdir empty
+    exits 1 bench --sysfs empty
+    has err GPU
+    [ ! -e opened ]
+}
+
+run_tests "$@"
