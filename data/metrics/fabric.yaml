@@ -15,6 +15,7 @@ metrics:
       default: 32 * fabric.reads_32b + 64 * fabric.reads_64b + 128 * fabric.reads_128b
     normalised: true
     better: lower
+    notable: 1000000
     about: >-
       Data that the L2 read from beyond it. More than the size of the inputs means that some was
       fetched again.
@@ -28,6 +29,7 @@ metrics:
     formula: 32 * fabric.writes_32b + 64 * fabric.writes_64b
     normalised: true
     better: lower
+    notable: 1000000
     about: >-
       Data that the L2 wrote or updated beyond it. Lines still in the L2 when the kernel ends may be
       left out.
@@ -95,6 +97,7 @@ metrics:
       gfx908, gfx90a: 100 * (fabric.reads - fabric.hbm_reads) / fabric.reads
       default: 100 * fabric.remote_reads / fabric.reads
     better: lower
+    notable: 100
     about: >-
       The part of fabric reads bound for the host or another GPU, over far slower links. Above 10 %,
       check where the data was allocated.
@@ -123,6 +126,7 @@ metrics:
       gfx908, gfx90a: 100 * (fabric.writes - fabric.hbm_writes) / fabric.writes
       default: 100 * fabric.remote_writes / fabric.writes
     better: lower
+    notable: 100
     about: >-
       The part of fabric writes and atomics bound for the host or another GPU. Above 10 %, check
       where the output was allocated.
@@ -427,6 +431,7 @@ metrics:
     formula: TCC_EA0_ATOMIC_sum
     normalised: true
     better: lower
+    notable: 10000
     about: >-
       Atomics that the L2 passed on because the memory must stay coherent beyond it. They are much
       slower than those it does itself.

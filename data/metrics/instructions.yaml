@@ -8,6 +8,7 @@ metrics:
       gfx908: SQ_INSTS_VALU
       default: SQ_INSTS_VALU - SQ_INSTS_MFMA
     normalised: true
+    notable: 100000
     about: >-
       Vector arithmetic, moves and comparisons, apart from matrix instructions. In a GEMM most of
       them are overhead.
@@ -20,6 +21,7 @@ metrics:
     formula: SQ_INSTS_MFMA
     normalised: true
     on_request: gfx908
+    notable: 10000
     about: >-
       Matrix multiply-add instructions. A matrix product with none leaves the fastest units of the
       GPU idle.
@@ -29,6 +31,7 @@ metrics:
     unit: instructions
     formula: SQ_INSTS_VMEM
     normalised: true
+    notable: 10000
     about: Vector loads, stores and atomics. Wider accesses move the same data with fewer of them.
 
   insts.vmem_not_lds:
@@ -46,6 +49,7 @@ metrics:
     unit: instructions
     formula: SQ_INSTS_LDS
     normalised: true
+    notable: 100000
     about: >-
       Loads, stores and atomics on the local data share, and lane shuffles that pass through it.
       Wider accesses need fewer.
@@ -55,6 +59,7 @@ metrics:
     unit: instructions
     formula: SQ_INSTS_SALU
     normalised: true
+    notable: 100000
     about: >-
       Arithmetic done once for a whole wave, mostly on addresses and loop counters. It runs beside
       vector work and is seldom the limit.

@@ -70,6 +70,7 @@ metrics:
     name: VGPRs
     unit: registers
     formula: Arch_VGPR
+    notable: 128
     about: >-
       Vector registers allocated to each lane, rounded up as the hardware does. The more a wave
       holds, the fewer waves fit on a SIMD.
@@ -80,6 +81,7 @@ metrics:
     name: AGPRs
     unit: registers
     formula: Accum_VGPR
+    notable: 128
     about: >-
       Accumulation registers allocated to each lane, used by matrix instructions and for cheap
       spills. From gfx90a on, they share one file with the VGPRs.
@@ -98,6 +100,7 @@ metrics:
     name: LDS Allocation
     unit: bytes
     formula: LDS_Per_Workgroup
+    notable: 32768
     about: >-
       Local data share reserved by each workgroup. It decides how many workgroups a CU can hold at
       once.
@@ -107,6 +110,7 @@ metrics:
     unit: bytes/work-item
     formula: Scratch_Per_Workitem
     better: lower
+    notable: 64
     about: >-
       Private memory for each work-item. Above zero, registers have spilled or a private array lives
       in memory.

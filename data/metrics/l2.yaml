@@ -18,6 +18,7 @@ metrics:
     formula: 100 * l2.hits / (l2.hits + l2.misses)
     peak: 100
     better: higher
+    notable: 100
     about: >-
       Requests that the L2 served without going to the fabric. A low rate matters only if the kernel
       reads data more than once.

@@ -19,6 +19,7 @@ metrics:
     unit: max/mean
     formula: MAX_CHANNELS(TCC_REQ[c]) * $total_l2_chan / SUM_CHANNELS(TCC_REQ[c])
     better: lower
+    notable: 8
     about: >-
       Requests to the busiest channel against the average one. Above 1.5 in a kernel that loads the
       L2, pad the leading dimension.

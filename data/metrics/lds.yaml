@@ -80,6 +80,7 @@ metrics:
     unit: "%"
     formula: 100 * SQ_LDS_BANK_CONFLICT / SQ_LDS_IDX_ACTIVE
     better: lower
+    notable: 50
     about: >-
       The part of the LDS's working time that a layout without conflicts would save. Act above 10 %,
       if the LDS is busy.

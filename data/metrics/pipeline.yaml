@@ -93,6 +93,7 @@ metrics:
     formula: SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU
     peak: $wave_size
     better: higher
+    notable: 64
     about: >-
       Lanes that took part in the average vector instruction. Fewer than 64 mean divergent branches
       or partly filled waves.

@@ -69,6 +69,7 @@ metrics:
     formula: SQC_ICACHE_MISSES
     normalised: true
     better: lower
+    notable: 100000
     about: >-
       Fetches that sent for a line. Many more than the code has lines in all caches together mean
       that it does not fit.

@@ -12,6 +12,7 @@ metrics:
     formula: 100 - 100 * vl1d_l2_requests / vl1d.lookups
     peak: 100
     better: higher
+    notable: 100
     about: >-
       Look-ups that sent nothing to the L2. A kernel without any reuse can still score 50 % or more.
     caveat: &lookups >-
@@ -77,6 +78,7 @@ metrics:
     unit: look-ups/instr
     formula: vl1d.lookups / vmem.instructions
     better: lower
+    notable: 16
     about: >-
       The best test for scattered access. Contiguous floats take 4, contiguous doubles 16, and a
       separate line for each lane 64.
@@ -280,6 +282,7 @@ metrics:
     formula: $vl1d_line_bytes * vl1d.l2_reads + 64 * (vl1d.l2_writes + vl1d.l2_atomics)
     normalised: true
     better: lower
+    notable: 1000000
     about: >-
       Data moved between the vector L1s and the L2; for a plain copy, exactly what was read and
       written. Any excess is repeated or unused data.
@@ -476,6 +479,7 @@ metrics:
     formula: TCP_UTCL1_TRANSLATION_MISS_sum
     normalised: true
     better: lower
+    notable: 100000
     about: Translations that had to be fetched. Larger pages and accesses closer together lower it.
 
   utcl1.misses_under_miss:

@@ -6,6 +6,7 @@ metrics:
     name: Wavefronts Run
     unit: waves
     formula: SQ_WAVES
+    notable: 1000
     about: >-
       Waves that the compute units started. It should be the same in every pass; if not, the program
       does not repeat itself.
@@ -43,6 +44,7 @@ metrics:
     unit: waves
     formula: SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES
     peak: $max_waves_per_cu
+    notable: 16
     about: >-
       Waves resident on a CU while it has any. Unlike the GPU's occupancy, it is not diluted by idle
       CUs or by launch overhead.

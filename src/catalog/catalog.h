@@ -70,6 +70,9 @@ typedef struct wp_metric {
     /* 1 if more is better, -1 if less is, 0 if neither. */
     int better;
 
+    /* Above 0 if a change in it can explain a change in time: the size from which it matters. */
+    double notable;
+
     /* It needs a counter that the full report does not collect. */
     bool on_request;
 } wp_metric;

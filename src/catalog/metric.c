@@ -8,7 +8,7 @@ wp_status wp_metric_check_keys(const wp_yaml *node, wp_error *err)
 {
     static const char *const keys[] = { "name",   "unit",       "formula", "about",  "normalised",
                                         "peak",   "range",      "better",  "caveat", "absent",
-                                        "spread", "on_request", NULL };
+                                        "spread", "on_request", "notable", NULL };
     return wp_yaml_only(node, keys, err);
 }
 
@@ -113,6 +113,14 @@ static wp_status read_better(const wp_arch *arch, const wp_yaml *node, wp_metric
     return WP_OK;
 }
 
+static wp_status read_notable(const wp_arch *arch, const wp_yaml *node, wp_metric *metric,
+                              wp_error *err)
+{
+    const wp_yaml *size;
+    WP_TRY(field(arch, node, "notable", &size, err));
+    return size ? wp_yaml_number(size, &metric->notable, err) : WP_OK;
+}
+
 static wp_status read_spread(const wp_arch *arch, const wp_yaml *node, wp_metric *metric,
                              wp_error *err)
 {
@@ -150,6 +158,7 @@ static wp_status read_metric(const wp_arch *arch, const wp_definition *definitio
     WP_TRY(read_range(arch, node, metric, err));
     WP_TRY(read_peak(arch, node, metric, err));
     WP_TRY(read_better(arch, node, metric, err));
+    WP_TRY(read_notable(arch, node, metric, err));
     return read_spread(arch, node, metric, err);
 }
 

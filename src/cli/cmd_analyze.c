@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "catalog/model.h"
+#include "cli/comparing.h"
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
@@ -52,6 +53,8 @@ typedef struct {
     wp_roofline_options roofline;
     wp_display display;
     wp_inputs inputs;
+    bool several; /* inputs, of which the first is the baseline */
+    wp_comparing comparing;
     WP_VEC(wp_report *) reports;
     wp_sample_input *samples; /* for each run */
 } analysis;
@@ -118,6 +121,8 @@ static wp_status read_flags(analysis *a, wp_error *err)
                           !wp_args_has(args, "save-dfs"),
     };
     WP_TRY(wp_roofline_options_read(args, &a->roofline, err));
+    a->several = wp_inputs_count(args) > 1 && !view->listing;
+    WP_TRY(wp_comparing_begin(&a->comparing, args, err));
     WP_TRY(read_columns(args, &view->column_mask, err));
     return wp_args_words(args, "block", &a->blocks, err);
 }
@@ -136,14 +141,21 @@ static wp_status list_metrics(analysis *a, const char *name, wp_error *err)
     return status;
 }
 
-static wp_status choose(const analysis *a, const wp_arch *arch, wp_choices *out, wp_error *err)
+/* Ids differ between GPUs, and those of -b are the baseline's. */
+static wp_status choose(const analysis *a, const wp_arch *arch, size_t input, wp_choices *out,
+                        wp_error *err)
 {
-    return a->view.listing ? WP_OK : wp_arch_choose(arch, &a->blocks, out, err);
+    if (a->view.listing)
+        return WP_OK;
+    return input > 0 && a->blocks.n ? wp_choices_translate(&a->comparing.choices, arch, out, err)
+                                    : wp_arch_choose(arch, &a->blocks, out, err);
 }
 
 static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
 {
-    const analysis *a = argument;
+    analysis *a = argument;
+    if (a->several)
+        WP_TRY(wp_comparing_needs(&a->comparing, needs, err));
     if (a->options.raw)
         needs->scope = WP_READ_ALL;
     else if (!a->blocks.n && !a->view.listing)
@@ -151,7 +163,7 @@ static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
     if (a->options.verdict)
         WP_TRY(wp_arch_rule_counters(needs->arch, &needs->counters, err));
     wp_choices choices = { 0 };
-    wp_status status = choose(a, needs->arch, &choices, err);
+    wp_status status = choose(a, needs->arch, needs->input, &choices, err);
     if (status == WP_OK)
         status = wp_choices_counters(needs->arch, &choices, a->options.eval.normal,
                                      &needs->counters, err);
@@ -177,7 +189,7 @@ static wp_status add_report(analysis *a, const wp_selected_run *subject, wp_erro
 {
     wp_choices choices = { 0 };
     wp_report *report = NULL;
-    wp_status status = choose(a, subject->arch, &choices, err);
+    wp_status status = choose(a, subject->arch, subject->input, &choices, err);
     if (status == WP_OK)
         status = wp_report_new(subject, &choices, a->options, &report, err);
     if (status == WP_OK && !WP_PUSH(a->reports, report)) {
@@ -218,8 +230,26 @@ static wp_status write_json(analysis *a, wp_error *err)
         status = wp_report_write_json(a->reports.at[i], &a->view, &json, err);
         wp_json_close(&json);
     }
+    wp_json_close(&json);
+    if (status == WP_OK && a->comparing.list.n)
+        status = wp_comparing_write_json(&a->comparing, &json, err);
     wp_json_end(&json);
     return status;
+}
+
+/* A run that is split up, or shown with more than its values, needs a report of its own. */
+static bool is_side_by_side(const analysis *a)
+{
+    return a->comparing.list.n && a->display.format != WP_FORMAT_CSV && !a->view.by &&
+           !a->options.raw && !a->view.explained && !a->view.extras && !a->view.column_mask;
+}
+
+static wp_status write_side_by_side(analysis *a, wp_error *err)
+{
+    wp_document *document = &a->display.document;
+    for (size_t i = 0; i < a->comparing.list.n; i++)
+        WP_TRY(wp_compared_write_document(&a->comparing.list.at[i], a->view.most_rows, document, err));
+    return wp_compared_write_panels(a->comparing.list.at, a->comparing.list.n, document, err);
 }
 
 static wp_status write_reports(analysis *a, wp_error *err)
@@ -228,6 +258,8 @@ static wp_status write_reports(analysis *a, wp_error *err)
     wp_csv_writer csv = { .out = &display->out };
     if (display->format == WP_FORMAT_JSON)
         return write_json(a, err);
+    if (is_side_by_side(a))
+        return write_side_by_side(a, err);
     if (display->format == WP_FORMAT_CSV)
         wp_report_write_csv_header(&a->view, &csv);
     for (size_t i = 0; i < a->reports.n; i++)
@@ -255,6 +287,8 @@ static wp_status analyze(analysis *a, wp_error *err)
     WP_TRY(status);
     if (!wp_display_is_watched(&a->display))
         wp_inputs_say_notices(a->args, &a->inputs);
+    if (a->several && a->inputs.runs.n == a->inputs.input_count)
+        WP_TRY(wp_comparing_finish(&a->comparing, &a->inputs, err));
     for (size_t i = 0; i < a->inputs.runs.n; i++)
         WP_TRY(add_report(a, &a->inputs.runs.at[i], err));
     WP_TRY(save_files(a, true, err));
@@ -276,6 +310,7 @@ static wp_status run(const wp_args *args, wp_error *err)
     free(a.samples);
     free(a.blocks.at);
     wp_roofline_options_free(&a.roofline);
+    wp_comparing_free(&a.comparing);
     wp_inputs_free(&a.inputs);
     return status;
 }
@@ -284,6 +319,7 @@ static const wp_option_group *const groups[] = {
     &wp_input_options,
     &wp_selection_options,
     &content_group,
+    &wp_comparing_options,
     &wp_evaluation_options,
     &wp_display_options,
     &table_group,
@@ -297,7 +333,7 @@ const wp_command wp_command_analyze = {
     .name = "analyze",
     .summary = "the full report on a run, panel by panel",
     .usage = "INPUT... [OPTIONS]",
-    .about = "Shows the kernels of a run and every metric that its counters allow. A filter that "
+    .about = "Shows the kernels of a run and every metric that its counters allow. Several inputs are compared with the first, side by side. A filter that "
              "follows an input applies to that input; given once, it applies to all.",
     .examples = "waveprof analyze workloads/gemm\n"
                 "waveprof analyze workloads/gemm -k 0 -b sol l2.hit_rate\n"

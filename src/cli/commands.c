@@ -6,6 +6,7 @@ extern const wp_command wp_command_samples;
 extern const wp_command wp_command_roofline;
 extern const wp_command wp_command_diagnose;
 extern const wp_command wp_command_explain;
+extern const wp_command wp_command_compare;
 extern const wp_command wp_command_occupancy;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
@@ -18,6 +19,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_analyze,
     &wp_command_diagnose,
     &wp_command_explain,
+    &wp_command_compare,
     &wp_command_roofline,
     &wp_command_occupancy,
     &wp_command_samples,

@@ -65,9 +65,17 @@ static bool is_input(const wp_argument *argument)
     return !argument->option || argument->option == &input_options[0];
 }
 
+size_t wp_inputs_count(const wp_args *args)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < args->list.n; i++)
+        count += is_input(&args->list.at[i]);
+    return count;
+}
+
 bool wp_inputs_given(const wp_args *args)
 {
-    return wp_args_has(args, NULL) || wp_args_has(args, "path");
+    return wp_inputs_count(args) > 0;
 }
 
 wp_status wp_inputs_open_catalog(const wp_args *args, wp_catalog **out, wp_error *err)
@@ -317,9 +325,7 @@ static wp_status read_input(const reader *from, size_t number, wp_error *err)
 wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument, wp_inputs *out,
                          wp_error *err)
 {
-    *out = (wp_inputs){ 0 };
-    for (size_t i = 0; i < args->list.n; i++)
-        out->input_count += is_input(&args->list.at[i]);
+    *out = (wp_inputs){ .input_count = wp_inputs_count(args) };
     if (!out->input_count)
         return wp_fail(err, WP_BAD_USAGE,
                        "name an input, such as a workload folder: waveprof %s workloads/NAME",

@@ -40,7 +40,8 @@ typedef struct {
 /* Opens the catalogue alone, with --config-dir. */
 wp_status wp_inputs_open_catalog(const wp_args *args, wp_catalog **out, wp_error *err);
 
-/* Whether the command line names any input. */
+/* How many inputs the command line names, and whether it names any. */
+size_t wp_inputs_count(const wp_args *args);
 bool wp_inputs_given(const wp_args *args);
 
 /* Reads every input; at least one run results. Without `needs`, no counters are asked for. It does

@@ -77,6 +77,17 @@ wp_figure wp_figure_percent(const wp_figure_style *style, double percent)
     return percent < 0.05 ? wp_figure_print("<0.1") : wp_figure_print("%.1f", percent);
 }
 
+wp_figure wp_figure_change(const wp_figure_style *style, double percent)
+{
+    /* Only what has fallen to nothing may read -100. */
+    if (!style->fixed && percent > -100 && percent < -99.9)
+        percent = -99.9;
+    if (style->fixed || !isfinite(percent) || percent == 0 || fabs(percent) >= 99.95)
+        return wp_figure_print("%s%s", percent > 0 ? "+" : "",
+                     wp_figure_of(style, style->fixed ? percent : rint(percent)).text);
+    return fabs(percent) < 0.05 ? wp_figure_print("0.0") : wp_figure_print("%+.1f", percent);
+}
+
 wp_figure wp_figure_count(const wp_figure_style *style, double count)
 {
     wp_figure_style without_decimals = { .plain = style->plain || style->fixed };

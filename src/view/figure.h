@@ -38,6 +38,9 @@ wp_figure wp_figure_in_full(const wp_figure_style *style, double value);
 /* A share, to one place: 55.7, 100, <0.1. */
 wp_figure wp_figure_percent(const wp_figure_style *style, double percent);
 
+/* A change in percent, with its sign: +4.2, -100, 0. */
+wp_figure wp_figure_change(const wp_figure_style *style, double percent);
+
 /* With its unit: "18.4 us". */
 wp_figure wp_figure_time(const wp_figure_style *style, double ns);
 

@@ -21,7 +21,12 @@ void wp_footnotes_name(wp_footnotes *notes, const char *name, const wp_notice *n
     wp_out_puts(&text, name);
     for (size_t i = 0; i < count; i++) {
         uint32_t number = wp_footnotes_add(notes, &notices[i]);
+        bool repeat = false;
+        for (size_t k = 0; k < i; k++)
+            repeat |= wp_footnotes_add(notes, &notices[k]) == number;
         layout->failed |= number == WP_NONE;
+        if (repeat)
+            continue;
         /* A long list gets spaces at which it can wrap. */
         wp_out_printf(&text, "%s%u", i == 0 ? (*name ? " [" : "[") : i % 4 ? "," : ", ", number + 1);
     }

@@ -280,12 +280,14 @@ static void write_text(wp_layout *layout, wp_document *document)
 /* All but the end of the line. Without `cells` it is the headings or, if `rule`, what follows. */
 static void write_markdown_row(wp_out *out, const wp_layout *layout, const entry *cells, bool rule)
 {
+    const char *divider = "| ";
     for (size_t i = 0; i < layout->columns.n; i++) {
         const wp_layout_spec *spec = &layout->columns.at[i].spec;
         if (spec->hidden || spec->kind == WP_COLUMN_BAR)
             continue;
         if (!spec->attached)
-            wp_out_puts(out, i > 0 ? " | " : "| ");
+            wp_out_puts(out, divider);
+        divider = " | ";
         if (!rule)
             wp_markdown_write(out, cells ? cells[i].text : spec->heading);
         else if (!spec->attached)

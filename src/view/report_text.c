@@ -96,6 +96,14 @@ static void write_headings(wp_text_writer *w, const wp_report_table *table)
         wp_document_heading(w->document, WP_HEADING_TABLE, "%s %s", source->id, source->title);
 }
 
+static bool has_facts(const wp_system *system)
+{
+    for (size_t i = 0; i < system->facts.n; i++)
+        if (*system->facts.at[i].text)
+            return true;
+    return false;
+}
+
 /* The tables that are the same for every group. */
 static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table, wp_error *err)
 {
@@ -115,7 +123,7 @@ static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table
         }
         return WP_OK;
     case WP_TABLE_SYSTEM:
-        if (w->report->subject->run->system.facts.n) {
+        if (has_facts(&w->report->subject->run->system)) {
             write_headings(w, table);
             wp_text_system(w);
         }

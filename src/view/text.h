@@ -25,6 +25,9 @@ void wp_text_kernels(wp_text_writer *w);
 wp_status wp_text_dispatches(wp_text_writer *w, wp_error *err);
 void wp_text_system(wp_text_writer *w);
 
+/* A line of a summary, unless `text` is empty. It frees the text. */
+void wp_text_item(wp_document *document, const char *name, wp_out *text);
+
 /* text_metrics.c. A row is left out if it has no counters and the user is unlikely to miss it. */
 bool wp_text_shows_row(const wp_report *report, const wp_report_table *table,
                        const wp_report_row *row);
@@ -32,8 +35,7 @@ wp_status wp_text_metrics(wp_text_writer *w, const wp_report_table *table, wp_er
 void wp_text_counters(wp_text_writer *w);
 
 /* The unit as a table has room for it: "instr/wave". */
-void wp_text_unit_cell(const wp_text_writer *w, wp_layout *layout, const char *name,
-                       bool normalised);
+void wp_text_unit_cell(wp_layout *layout, wp_unit unit, wp_normal normal);
 
 /* text_channels.c: one table for the spread of `count` summarised ones. */
 wp_status wp_text_channels(wp_text_writer *w, const wp_report_table *tables, size_t count,

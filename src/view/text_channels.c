@@ -95,7 +95,7 @@ static wp_status add_series(wp_text_writer *w, wp_layout *layout, const wp_repor
         wp_layout_cell(layout, style, missing ? NULL : wp_figure_of(figures, s.most).text);
         wp_layout_cell(layout, WP_STYLE_FAINT,
                        s.most > s.least ? wp_figure_count(figures, (double)s.highest).text : NULL);
-        wp_text_unit_cell(w, layout, unit.name, unit.normalised);
+        wp_text_unit_cell(layout, unit, w->report->options.eval.normal);
         add_strip(w, layout, values, count, s);
     }
     wp_notices_free(&notices);

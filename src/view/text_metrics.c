@@ -31,6 +31,9 @@ typedef struct {
 bool wp_text_shows_row(const wp_report *report, const wp_report_table *table,
                        const wp_report_row *row)
 {
+    const wp_metric *metric = row->source->metric;
+    if (!row->named && report->sparse && metric && !metric->formula)
+        return false;
     if (row->named || !(row->uncollected || row->on_request))
         return true;
     if (report->sparse || row->on_request)
@@ -105,7 +108,7 @@ static void declare_columns(sheet *s)
                                                    text ? WP_COLUMN_TEXT : WP_COLUMN_RIGHT,
                                                    .least = text ? NARROWEST_UNIT : 0,
                                                    .usual = on_grid && !percent ? VALUE_WIDTH : 0,
-                                                   .optional = true, .hidden = hidden });
+                                                   .optional = percent || column_is(s, i, "peak"), .hidden = hidden });
         wp_layout_column(layout,
                          (wp_layout_spec){ .usual = 1, .optional = !on_grid || percent, .attached = true, .hidden = hidden });
     }
@@ -114,15 +117,14 @@ static void declare_columns(sheet *s)
         layout, (wp_layout_spec){ "", .kind = WP_COLUMN_BAR, .optional = !of_peak, .hidden = is_hidden(s, bar_place) });
 }
 
-void wp_text_unit_cell(const wp_text_writer *w, wp_layout *layout, const char *name,
-                       bool normalised)
+void wp_text_unit_cell(wp_layout *layout, wp_unit unit, wp_normal normal)
 {
     static const char *const suffixes[WP_NORMALS] = { "", "/wave", "/cycle", "/s" };
-    name = name ? name : "";
-    if (normalised && strcmp(name, "instructions") == 0 && w->report->options.eval.normal)
+    const char *name = unit.name ? unit.name : "";
+    const char *suffix = unit.normalised ? suffixes[normal] : "";
+    if (*suffix && strcmp(name, "instructions") == 0)
         name = "instr";
-    wp_layout_printf(layout, WP_STYLE_FAINT, "%s%s", name,
-                     normalised ? suffixes[w->report->options.eval.normal] : "");
+    wp_layout_printf(layout, WP_STYLE_FAINT, "%s%s", name, suffix);
 }
 
 /* Which of the row's marks concern this value. */
@@ -236,7 +238,7 @@ static wp_status add_row(sheet *s, const wp_report_row *row, wp_error *err)
     wp_layout_cell(&s->layout, WP_STYLE_FAINT, row->source->key);
     for (size_t i = 0; i <= columns; i++) {
         if (i == s->unit_place)
-            wp_text_unit_cell(s->w, &s->layout, unit.name, unit.normalised);
+            wp_text_unit_cell(&s->layout, unit, s->w->report->options.eval.normal);
         if (i < columns)
             add_value(s, row, i, divisor);
     }

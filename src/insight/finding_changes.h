@@ -1,0 +1,10 @@
+/* The step of wp_comparison_new that diagnoses both runs, and notes for each pair of kernels the
+ * findings that came or went. */
+#ifndef WP_INSIGHT_FINDING_CHANGES_H
+#define WP_INSIGHT_FINDING_CHANGES_H
+
+#include "insight/comparison.h"
+
+wp_status wp_comparison_add_findings(wp_comparison *comparison, wp_error *err);
+
+#endif

@@ -1,0 +1,11 @@
+/* The step of wp_comparison_new that evaluates metrics: for the whole selections, and for each pair
+ * of kernels. */
+#ifndef WP_INSIGHT_METRIC_CHANGES_H
+#define WP_INSIGHT_METRIC_CHANGES_H
+
+#include "insight/comparison.h"
+
+wp_status wp_comparison_add_metrics(wp_comparison *comparison, const wp_yardstick *yardstick,
+                                    wp_error *err);
+
+#endif
