@@ -49,6 +49,9 @@ static const char *const *const spellings[WP_ROLES] = {
 /* WP_ROLES if the first `length` bytes of `name` are no role's name. */
 static wp_csv_role find_role(const char *name, size_t length)
 {
+    /* Most columns are channels, and a job has them again for each rank. */
+    if (length && name[length - 1] == ']')
+        return WP_ROLES;
     for (int role = 0; role < WP_ROLES; role++)
         for (const char *const *known = spellings[role]; *known; known++)
             if ((**known | ' ') == (*name | ' ') && strncasecmp(*known, name, length) == 0 &&

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# One run gives one result, whichever form it was saved in.
+# shellcheck source-path=SCRIPTDIR disable=SC2016
+source "$(dirname "$0")/../support/harness.sh"
+source "$TESTS/support/workload.sh"
+source "$TESTS/support/passes.sh"
+
+# result INPUT: kernels, counters and metrics, without the digits that summing in another order moves.
+result() {
+    wp analyze "$1" --raw --format json -b l2.hit_rate 2.1.9 2.1.15
+    jq -S '.runs[0] | {dispatches, kernels, counters: (.counters | map_values(.sum)), metrics: [.metrics[].values]} |
+        walk(if type == "number" then . * 1000 | round else . end)' out
+}
+
+test_wide_long_json_and_sqlite_agree() {
+    local seed form archs=(gfx90a gfx942 gfx950)
+    for seed in 1 2 3; do
+        for form in passes wide long csv json rocpd; do
+            "$BUILD/waveprof-synth" "$form$seed" --seed $seed --arch "${archs[seed - 1]}" --form $form \
+                --dispatches $((seed * 17)) -b l2.hit_rate 2.1.9 2.1.15 >/dev/null
+            result "$form$seed" >$form
+            diff passes $form || fail "seed $seed, $form"
+        done
+        check ".dispatches == $((seed * 17000)) and all(.metrics[]; .avg > 0)" passes
+    done
+}
+
+test_json_with_its_members_in_any_order_sums_instances() {
+    cat >first.json <<'END'
+{"rocprofiler-sdk-tool": [{"metadata": {"pid": 7},
+  "agents": [{"id": {"handle": 40}, "type": 1, "name": "EPYC"},
+             {"id": {"handle": 41}, "type": 2, "name": "gfx90a", "device_id": 29711, "cu_count": 104}],
+  "counters": [{"id": {"handle": 3}, "name": "SQ_WAVES"}],
+  "kernel_symbols": [{"kernel_id": 9, "kernel_name": "_Z4copyPf.kd", "arch_vgpr_count": 8}],
+  "callback_records": {"counter_collection": [{
+    "records": [{"counter_id": {"handle": 3}, "value": 10.0}, {"counter_id": {"handle": 3}, "value": 6.0}],
+    "dispatch_data": {"start_timestamp": 1000, "end_timestamp": 1250,
+      "dispatch_info": {"agent_id": {"handle": 41}, "kernel_id": 9, "dispatch_id": 1,
+                        "grid_size": {"x": 32, "y": 16, "z": 2}, "workgroup_size": {"x": 64, "y": 1, "z": 1}}}}]}}]}
+END
+    jq -S . first.json | gzip >sorted.json.gz
+    for file in first.json sorted.json.gz; do
+        look $file
+        check 'total("SQ_WAVES") == 16 and kernel_time("copy(float*)") == 250 and run.system.gpu_arch == "gfx90a"'
+    done
+    sed 's/"kernel_id": 9, "dispatch/"kernel_id": 8, "dispatch/' first.json >unknown.json
+    exits 1 analyze unknown.json
+    has err "id 8, which kernel_symbols lacks"
+}
+
+test_database_is_only_read() {
+    "$BUILD/waveprof-synth" w --form rocpd --dispatches 5 -b l2.hit_rate >/dev/null
+    find w -printf '%p %T@\n' >before
+    result w >plain
+    find w -printf '%p %T@\n' | cmp - before
+    find w -name '*.db' -exec gzip {} +
+    result w | diff - plain
+}
+
+run_tests "$@"
