@@ -213,9 +213,17 @@ static wp_status drop_empty_passes(const listing *l)
     return WP_OK;
 }
 
-/* A long pmc_perf.csv is nothing but the passes, one after another. */
+/* A long pmc_perf.csv is nothing but the passes, one after another. It stands for databases that
+ * were retained beside it, and long tables stand for it. */
 static void prefer_passes(wp_input_files *files, bool from_passes)
 {
+    if (!strcmp(files->at[0].pass, WP_JOINED_PASS) && files->at[0].kind == WP_FILE_LONG_CSV) {
+        size_t kept = 0;
+        for (size_t i = 0; i < files->n; i++)
+            if (files->at[i].kind != WP_FILE_ROCPD)
+                files->at[kept++] = files->at[i];
+        files->n = kept;
+    }
     if (files->n > 1 && !strcmp(files->at[0].pass, WP_JOINED_PASS) &&
         is_numbered_pass(files->at[1].pass) &&
         (from_passes ||

@@ -55,11 +55,9 @@ wp_status wp_input_file_recognise(const char *path, wp_input_file *out, wp_error
     gzclose(stream);
 
     if (!strcmp(start, "SQLite format 3")) {
-        if (compressed)
-            return wp_fail(err, WP_BAD_INPUT, "%s: a database must be unpacked; run gunzip on it",
-                           path);
-        bool is_rocpd;
-        WP_TRY(wp_rocpd_recognise(path, &is_rocpd, err));
+        bool is_rocpd = true; /* unpacking is too slow for a mere look */
+        if (!compressed)
+            WP_TRY(wp_rocpd_recognise(path, &is_rocpd, err));
         out->kind = is_rocpd ? WP_FILE_ROCPD : WP_FILE_OTHER;
     } else if (start[strspn(start, "\xef\xbb\xbf \t\r\n")] == '{') {
         out->kind = strstr(start, "\"rocprofiler-sdk-tool\"") ? WP_FILE_JSON : WP_FILE_OTHER;

@@ -1,18 +1,24 @@
 #include "ingest/read_rocpd.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <sqlite3.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #include "base/file.h"
 #include "base/out.h"
 #include "format/json_reader.h"
 #include "ingest/pass_builder.h"
 
-enum { LONGEST_VALUE_BYTES = 16 << 20, STEPS_BETWEEN_CHECKS = 100000 };
+enum { LONGEST_VALUE_BYTES = 16 << 20, MOST_UNPACKED_GIB = 16, STEPS_BETWEEN_CHECKS = 100000 };
 
 typedef struct {
     const char *path;
+    const wp_context *context; /* or NULL */
     sqlite3 *handle;
     sqlite3_stmt *rows;
     wp_error *err;
@@ -29,11 +35,11 @@ static wp_status failure(const database *db)
                    sqlite3_errmsg(db->handle));
 }
 
-static wp_status open_database(database *db)
+static wp_status open_plain(database *db, const char *path)
 {
     wp_out uri = { 0 };
     wp_out_puts(&uri, "file:");
-    for (const char *at = db->path; *at; at++)
+    for (const char *at = path; *at; at++)
         wp_out_printf(&uri, "%%%02x", (unsigned char)*at);
     wp_out_puts(&uri, "?immutable=1");
     const char *text = wp_out_text(&uri);
@@ -46,6 +52,53 @@ static wp_status open_database(database *db)
         return failure(db);
     sqlite3_limit(db->handle, SQLITE_LIMIT_LENGTH, LONGEST_VALUE_BYTES);
     return WP_OK;
+}
+
+static wp_status unpack(const database *db, gzFile stream, int fd, const char *copy)
+{
+    char bytes[64 * 1024];
+    uint64_t total = 0;
+    int length, code;
+    while ((length = gzread(stream, bytes, sizeof bytes)) > 0) {
+        if (db->context)
+            WP_TRY(wp_context_check(db->context, db->err));
+        if ((total += (uint64_t)length) >> 30 >= MOST_UNPACKED_GIB)
+            return wp_fail(db->err, WP_BAD_INPUT,
+                           "it unpacks to more than the limit of %d GiB; run gunzip on it",
+                           MOST_UNPACKED_GIB);
+        if (!wp_write_all(fd, bytes, (size_t)length))
+            return wp_fail_errno(db->err, "%s: cannot unpack to %s", db->path, copy);
+    }
+    gzerror(stream, &code);
+    return code == Z_OK ? WP_OK : wp_fail(db->err, WP_BAD_INPUT, "the gzip data is damaged or cut off");
+}
+
+/* SQLite needs to seek, so a gzipped database is unpacked to a file that has a name only until it
+ * is open. */
+static wp_status open_unpacked(database *db, gzFile stream)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s/waveprof-XXXXXX", wp_temporary_folder());
+    int fd = mkostemp(copy, O_CLOEXEC);
+    if (fd < 0)
+        return wp_fail_errno(db->err, "%s: cannot unpack to %s", db->path, copy);
+    wp_status status = unpack(db, stream, fd, copy);
+    if (close(fd) != 0 && status == WP_OK)
+        status = wp_fail_errno(db->err, "%s: cannot unpack to %s", db->path, copy);
+    if (status == WP_OK)
+        status = open_plain(db, copy);
+    unlink(copy);
+    return status;
+}
+
+static wp_status open_database(database *db)
+{
+    gzFile stream = gzopen(db->path, "rbe");
+    if (!stream)
+        return wp_fail_errno(db->err, "%s: cannot read", db->path);
+    wp_status status = gzdirect(stream) ? open_plain(db, db->path) : open_unpacked(db, stream);
+    gzclose(stream);
+    return status;
 }
 
 static wp_status close_database(database *db, wp_status status)
@@ -195,7 +248,7 @@ wp_status wp_read_rocpd(const char *path, const wp_read_request *request, wp_rea
     WP_TRY(note_journal(path, &out->notices, err));
     wp_pass_builder builder = { .request = request, .reading = out,
                                 .pass = wp_reading_add_pass(out, request->context) };
-    database db = { .path = path, .err = err };
+    database db = { .path = path, .context = request->context, .err = err };
     wp_status status = builder.pass ? open_database(&db) : wp_fail_memory(err);
     if (status == WP_OK) {
         sqlite3_progress_handler(db.handle, STEPS_BETWEEN_CHECKS, is_cancelled, request->context);
