@@ -87,17 +87,6 @@ static wp_status add_device(bench *b, const wp_device *gpu, const wp_arch *arch,
     return result.row.rates && WP_PUSH(b->results, result) ? WP_OK : wp_fail_memory(err);
 }
 
-static wp_status find_arch(bench *b, const char *name, const wp_arch **arch, wp_error *err)
-{
-    WP_TRY(wp_catalog_arch(b->catalog, name, arch, err));
-    if ((*arch)->known)
-        return WP_OK;
-    return wp_fail(err, WP_BAD_INPUT,
-                   "there are no benchmarks for %s, only for AMD Instinct GPUs; --opencl-device "
-                   "tries those that run anywhere",
-                   name);
-}
-
 static wp_status add_gpu(bench *b, size_t hip_index, wp_error *err)
 {
     const wp_device *gpu;
@@ -106,7 +95,12 @@ static wp_status add_gpu(bench *b, size_t hip_index, wp_error *err)
     for (size_t i = 0; i < b->results.n; i++)
         if (b->results.at[i].gpu == gpu)
             return WP_OK;
-    WP_TRY(find_arch(b, gpu->arch, &arch, err));
+    WP_TRY(wp_catalog_arch(b->catalog, gpu->arch, &arch, err));
+    if (!arch->known)
+        return wp_fail(
+            err, WP_BAD_INPUT,
+            "there are no benchmarks for %s; --opencl-device tries those that run anywhere",
+            gpu->arch);
     return add_device(b, gpu, arch, err);
 }
 
@@ -137,7 +131,7 @@ static wp_status choose_devices(bench *b, wp_error *err)
     if (wp_args_has(b->args, "device"))
         return wp_fail(err, WP_BAD_USAGE, "--device does not go with --arch or --opencl-device");
     const wp_arch *arch;
-    WP_TRY(arch_name ? find_arch(b, arch_name, &arch, err)
+    WP_TRY(arch_name ? wp_catalog_named_arch(b->catalog, arch_name, &arch, err)
                      : wp_catalog_arch(b->catalog, "any OpenCL device", &arch, err));
     return add_device(b, NULL, arch, err);
 }

@@ -67,6 +67,10 @@ wp_status wp_profile_run(wp_profile *profile, wp_error *err);
 /* If no pass is missing, measures the roofs and joins. Then says what to type next. */
 wp_status wp_profile_finish(wp_profile *profile, wp_error *err);
 
+/* Gives the workspace a roofline.csv, or a notice that says why not; a part of wp_profile_finish.
+ */
+wp_status wp_profile_measure_roofs(wp_profile *profile, wp_error *err);
+
 /* Prints the notices that have not been printed yet. */
 void wp_profile_say_notices(wp_profile *profile);
 

@@ -48,6 +48,8 @@ static wp_status complete(wp_profile *profile, wp_error *err)
     WP_TRY(has_counters(profile, &any, err));
     if (!any)
         return WP_OK;
+    if (profile->wants_roofs)
+        WP_TRY(wp_profile_measure_roofs(profile, err));
     wp_status status = join(profile, err);
     if (status != WP_OK)
         wp_error_prefix(err, "every pass is kept, and --resume will try again to join them: ");

@@ -110,6 +110,29 @@ test_roofs_of_a_busy_gpu_are_marked_and_not_kept() {
     [ ! -e cache ] || fail "they were cached"
 }
 
+test_profile_measures_a_gpu_once_and_survives_a_crash() {
+    standin_gpus 2
+    "$BUILD/waveprof-synth" served --set roofline --dispatches 4
+    export STANDIN_WORKLOAD=$PWD/served
+    local profile=(profile --sysfs sys --roof-only --device 1 --format json)
+    STANDIN_OPENCL_FAULT=crash wp "${profile[@]}" -p crashed -- true
+    check 'codes | index("roofs-not-measured") != null'
+    has err "'waveprof bench crashed' measures them: the benchmark was killed by signal 9"
+    [ -f crashed/pmc_perf.csv ] && [ ! -e crashed/roofline.csv ] || fail "$(ls crashed)"
+    STANDIN_OPENCL_GPUS='' wp "${profile[@]}" -p driverless -- true
+    has err "measures them: OpenCL shows 0 AMD GPUs"
+
+    rm opened
+    wp "${profile[@]}" -p first -- true
+    wp "${profile[@]}" -p second -- true
+    same "$(xargs <opened)" 1
+    cmp first/roofline.csv second/roofline.csv
+    wp roofline second --format json
+    check '[.runs[0].roofline.roofs[] | select(.name == "HBM") | .measured | .mean? // . | round] == [4000]'
+    wp "${profile[@]}" -p bare --no-roof -- true
+    [ ! -e bare/roofline.csv ]
+}
+
 test_mistakes_are_refused_before_anything_runs() {
     standin_gpus 1
     exits 2 bench --sysfs sys --roof MFMAF4Flops

@@ -1,0 +1,77 @@
+/* The roofs of a profile. `waveprof bench` runs as a process of its own, so that neither a crash
+ * nor a hang in the OpenCL runtime can cost the passes that were collected. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/profile.h"
+
+enum { TIMEOUT_MS = 10 * 60 * 1000 };
+
+static wp_status run_bench(wp_profile *profile, const char *path, char **said, wp_process_end *end,
+                           wp_error *err)
+{
+    const char *self, *config = wp_args_text(profile->args, "config-dir", NULL);
+    WP_TRY(wp_process_self(&profile->arena, &self, err));
+    const char *device =
+        wp_arena_printf(&profile->arena, "--device=%d", profile->device->hip_index);
+    const char *argv[] = { self,
+                           "bench",
+                           path,
+                           device,
+                           "--cached",
+                           "--format=json",
+                           "--sysfs",
+                           profile->topology.sysfs,
+                           config ? "--config-dir" : NULL,
+                           config,
+                           NULL };
+    return device ? wp_process_capture(&profile->arena, argv, TIMEOUT_MS, said, end, err)
+                  : wp_fail_memory(err);
+}
+
+/* Takes over its notices, and finds its last word, which after a failure is the cause. */
+static wp_status hear(wp_profile *profile, char *said, const char **last_word, wp_error *err)
+{
+    static const char NOTE[] = "note: ", OURS[] = "waveprof: ";
+    for (char *line; (line = strsep(&said, "\n"));) {
+        if (wp_text_starts(line, NOTE))
+            WP_TRY(wp_notices_add(&profile->notices, err, "roofs-in-doubt", "%s",
+                                  line + strlen(NOTE)));
+        if (wp_text_starts(line, OURS))
+            *last_word = line + strlen(OURS);
+    }
+    return WP_OK;
+}
+
+wp_status wp_profile_measure_roofs(wp_profile *profile, wp_error *err)
+{
+    /* A folder such as "-x" would be read as an option. */
+    const char *folder = profile->workspace.path;
+    const char *path =
+        wp_arena_printf(&profile->arena, "%s%s/roofline.csv", *folder == '-' ? "./" : "", folder);
+    if (!path)
+        return wp_fail_memory(err);
+    if (wp_path_is_file(path))
+        return WP_OK;
+    wp_console_say(profile->args,
+                   "waveprof: roofs of GPU %d (measured the first time; --no-roof skips it)",
+                   profile->device->hip_index);
+    char *said = NULL, ending[WP_PROCESS_END_BYTES];
+    wp_process_end end = { 0 };
+    wp_error failure = { 0 };
+    wp_status status = run_bench(profile, path, &said, &end, &failure);
+    WP_TRY(wp_context_check(profile->args->context, err));
+    const char *cause = failure.message;
+    WP_TRY(hear(profile, said, &cause, err));
+    if (status == WP_OK && wp_process_succeeded(end))
+        return WP_OK;
+    if (status == WP_OK && end.signal)
+        cause = wp_process_describe(end, ending);
+    return wp_notices_add(
+        &profile->notices, err, "roofs-not-measured",
+        "the data sheet's roofs will be used, until 'waveprof bench %s' measures them: %s%s",
+        folder, status == WP_OK && end.signal ? "the benchmark " : "", cause);
+}
