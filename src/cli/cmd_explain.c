@@ -87,11 +87,12 @@ static wp_status add_found(inquiry *q, const wp_arch *arch, const wp_row *row,
                                                                           : wp_fail_memory(err);
 }
 
-/* With `present`, only what this GPU has. `why` keeps the reason if the word chooses nothing. */
+/* With `present`, only what this GPU has. `why` keeps the first reason why the word chooses nothing. */
 static wp_status choose(inquiry *q, const wp_arch *arch, bool present, wp_error *why, wp_error *err)
 {
     wp_choices choices = { 0 };
-    wp_status status = wp_arch_choose(arch, &q->words, &choices, why);
+    wp_error later;
+    wp_status status = wp_arch_choose(arch, &q->words, &choices, *why->message ? &later : why);
     status = status == WP_NO_MEMORY ? wp_fail_memory(err) : WP_OK;
     for (const wp_choice *c = choices.at; status == WP_OK && c < choices.at + choices.n; c++)
         if (c->row && (!present || !c->row->metric || c->row->metric->formula))

@@ -294,7 +294,7 @@ static void write_findings(writer *w)
             break;
         lines += e->told ? 0 : write_finding(w, ++count, e);
     }
-    if (w->extent != WP_DIAGNOSIS_OPENING || !count)
+    if (w->extent != WP_DIAGNOSIS_OPENING || !count || w->document->markdown)
         wp_document_gap(w->document);
     if (!count)
         wp_document_line(w->document, WP_STYLE_PLAIN, "%s", why_nothing(w->diagnosis));
@@ -383,8 +383,7 @@ wp_status wp_diagnosis_write(const wp_diagnosis *diagnosis, const wp_selected_ru
     if (status == WP_OK) {
         wp_document_notices(document, &diagnosis->notices);
         write_warnings(&w, WP_RULE_DISTRUST);
-        if (extent != WP_DIAGNOSIS_OPENING || document->markdown)
-            wp_document_gap(document);
+        wp_document_gap(document);
         write_kernels(&w);
         rank_findings(&w);
         write_findings(&w);
