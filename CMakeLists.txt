@@ -60,6 +60,7 @@ if(NOT WAVEPROF_SANITIZE)
 endif()
 
 file(GLOB data_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} data/*/*.yaml)
+waveprof_embed(waveprof_core wp_embedded_schema data/export/schema.sql)
 waveprof_embed(waveprof_core wp_embedded_data ${data_files})
 waveprof_pack_yaml(waveprof_core ${data_files})
 

@@ -17,4 +17,7 @@ extern const char *const wp_embedded_trees[];
 /* The OpenCL sources in src/collect/kernels. */
 extern const wp_embedded wp_embedded_kernels[];
 
+/* data/export/schema.sql. */
+extern const wp_embedded wp_embedded_schema[];
+
 #endif

@@ -12,6 +12,7 @@ extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
 extern const wp_command wp_command_profile;
 extern const wp_command wp_command_bench;
+extern const wp_command wp_command_export;
 extern const wp_command wp_command_devices;
 
 /* clang-format off */
@@ -27,6 +28,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_profile,
     &wp_command_join,
     &wp_command_bench,
+    &wp_command_export,
     &wp_command_devices,
     NULL,
 };

@@ -261,6 +261,8 @@ static wp_status read_run(const reader *from, const request *r, wp_source *sourc
     wp_status status = from->needs ? from->needs(from->argument, &needs, err) : WP_OK;
     if (status == WP_OK)
         status = read_counters(source, index, &needs, subject, &run, err);
+    if (status == WP_OK && needs.memory_traces)
+        status = wp_source_read_memory(source, index, run, err);
     wp_names_free(&needs.counters);
     subject->run = run;
     WP_TRY(status);

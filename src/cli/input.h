@@ -25,6 +25,7 @@ typedef struct {
     size_t input;
     wp_names counters;      /* for the command to fill, as wp_formula_counters does */
     wp_reading_scope scope; /* for the command to change */
+    bool memory_traces;     /* likewise */
 } wp_needs;
 
 /* Called before each run is read. */

@@ -13,6 +13,7 @@
 #include "base/out.h"
 #include "format/json_reader.h"
 #include "ingest/pass_builder.h"
+#include "ingest/read_memory.h"
 
 enum { LONGEST_VALUE_BYTES = 16 << 20, MOST_UNPACKED_GIB = 16, STEPS_BETWEEN_CHECKS = 100000 };
 
@@ -294,6 +295,46 @@ wp_status wp_read_rocpd_agents(const char *path, wp_agents *out, wp_error *err)
         wp_status taken = wp_agents_take(out, &agent, status == WP_OK, err);
         if (status == WP_OK)
             status = taken == WP_OK ? next_row(&db, &has_row) : taken;
+    }
+    return close_database(&db, status);
+}
+
+#define AGENT_LABEL(id)                                                                            \
+    "coalesce((SELECT type || ' ' || type_index FROM rocpd_info_agent A"                           \
+    " WHERE A.id = M." id " AND A.guid = M.guid), 'an unknown agent')"
+
+/* Scratch memory is the runtime's own, and has no address. */
+static const char memory_sql[] =
+    "SELECT (SELECT string FROM rocpd_string S WHERE S.id = M.name_id AND S.guid = M.guid),"
+    " 1, 0, " AGENT_LABEL("src_agent_id") ", " AGENT_LABEL("dst_agent_id") ","
+    " start, \"end\", 0, size FROM rocpd_memory_copy M UNION ALL"
+    " SELECT '', 0, type = 'FREE', '', " AGENT_LABEL("agent_id") ", start, \"end\", address, size"
+    " FROM rocpd_memory_allocate M WHERE level IS NOT 'SCRATCH'";
+
+enum { DIRECTION, IS_COPY, IS_FREE, FROM, TO, MEMORY_START, MEMORY_END, ADDRESS, SIZE };
+
+wp_status wp_read_memory_rocpd(const char *path, wp_memory_trace *out, wp_error *err)
+{
+    database db = { .path = path, .err = err };
+    bool has_row = false;
+    wp_status status = open_database(&db);
+    if (status == WP_OK)
+        status = query(&db, "SELECT 1 FROM sqlite_master WHERE name = 'rocpd_memory_copy'", &has_row);
+    if (status == WP_OK && has_row)
+        status = query(&db, memory_sql, &has_row);
+    while (status == WP_OK && has_row) {
+        wp_memory_record record = {
+            .direction = integer_at(&db, IS_COPY) ? text_at(&db, DIRECTION) : NULL,
+            .is_free = integer_at(&db, IS_FREE),
+            .from = text_at(&db, FROM),
+            .to = text_at(&db, TO),
+            .start_ns = integer_at(&db, MEMORY_START),
+            .end_ns = integer_at(&db, MEMORY_END),
+            .address = integer_at(&db, ADDRESS),
+            .bytes = integer_at(&db, SIZE),
+        };
+        if ((status = wp_memory_trace_add(out, &record, err)) == WP_OK)
+            status = next_row(&db, &has_row);
     }
     return close_database(&db, status);
 }

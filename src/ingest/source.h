@@ -52,4 +52,7 @@ const char *wp_source_folder(const wp_source *source, size_t run);
 wp_status wp_source_read(wp_source *source, size_t run, const wp_names *counters, wp_run **out,
                          wp_error *err);
 
+/* Adds to a run the memory copies and allocations that were traced in its first pass. */
+wp_status wp_source_read_memory(const wp_source *source, size_t number, wp_run *run, wp_error *err);
+
 #endif

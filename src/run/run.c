@@ -8,6 +8,11 @@ const char *const wp_launch_names[WP_LAUNCH_COLUMNS] = {
     "Accum_VGPR", "SGPR",
 };
 
+const char *const wp_launch_keys[WP_LAUNCH_COLUMNS] = {
+    "grid_size",  "workgroup_size", "lds_per_workgroup", "scratch_per_workitem", "arch_vgpr",
+    "accum_vgpr", "sgpr",
+};
+
 wp_run *wp_run_new(wp_context *context, const char *path)
 {
     wp_run *run = calloc(1, sizeof *run);
@@ -33,6 +38,9 @@ void wp_run_free(wp_run *run)
     wp_context_refund(run->context, run->charged_bytes);
     free(run->roofs.at);
     free(run->passes.at);
+    for (size_t i = 0; i < run->memory.n; i++)
+        wp_memory_trace_free(&run->memory.at[i]);
+    free(run->memory.at);
     free(run->dispatches.at);
     free(run->sites.at);
     free(run->shapes.at);

@@ -5,6 +5,7 @@
 #define WP_RUN_RUN_H
 
 #include "base/notice.h"
+#include "run/memory_trace.h"
 #include "run/roofs.h"
 #include "run/system.h"
 #include "run/table.h"
@@ -22,6 +23,9 @@ typedef enum {
 } wp_launch_column;
 
 extern const char *const wp_launch_names[WP_LAUNCH_COLUMNS];
+
+/* The same in our own output: "grid_size" and so on. */
+extern const char *const wp_launch_keys[WP_LAUNCH_COLUMNS];
 
 /* A formula's name for a dispatch's duration, and the column in which a pass keeps its own. */
 #define WP_DURATION "Duration"
@@ -79,6 +83,7 @@ typedef struct {
     WP_VEC(wp_site) sites;
     WP_VEC(wp_dispatch) dispatches;
     WP_VEC(wp_pass) passes; /* in the order in which metrics look for their inputs */
+    wp_memory_traces memory; /* only if they were asked for */
 
     wp_names shape_keys;  /* behind wp_run_add_shape */
     size_t charged_bytes; /* refunded when the run is freed */

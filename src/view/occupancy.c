@@ -218,16 +218,13 @@ void wp_occupancy_write_json(const wp_occupancy *o, wp_json *json)
 void wp_shape_occupancy_write_json(const wp_run *run, const wp_shape_occupancy *shape,
                                    wp_json *json)
 {
-    static const char *const launch_keys[WP_LAUNCH_COLUMNS] = {
-        "grid_size", "workgroup_size", "lds_bytes", "scratch_bytes", "vgpr", "agpr", "sgpr",
-    };
     static const char *const unknown_keys[] = { "waves_per_cu", "percent", "limiter", "next_step" };
     wp_json_integer(json, "index", shape->kernel->index);
     wp_json_string(json, "name", wp_names_text(&run->kernels, shape->kernel->kernel));
     wp_json_integer(json, "count", shape->dispatches);
     wp_json_number(json, "total_ns", shape->total_ns);
     for (size_t i = 0; i < WP_LAUNCH_COLUMNS; i++)
-        wp_json_number(json, launch_keys[i], shape->shape->launch[i]);
+        wp_json_number(json, wp_launch_keys[i], shape->shape->launch[i]);
     wp_json_number(json, "workgroups", shape->workgroups);
     if (shape->known)
         wp_occupancy_write_json(&shape->theory, json);

@@ -10,11 +10,6 @@
 #include "view/explain.h"
 #include "view/samples.h"
 
-static const char *const launch_keys[WP_LAUNCH_COLUMNS] = {
-    "grid_size",  "workgroup_size", "lds_per_workgroup", "scratch_per_workitem", "arch_vgpr",
-    "accum_vgpr", "sgpr",
-};
-
 const char *wp_fact_origin_name(wp_fact_origin origin)
 {
     static const char *const names[] = { "recorded", "filled", "repaired", "corrected" };
@@ -76,7 +71,7 @@ static void write_identity(wp_json *json, const wp_run *run, uint32_t index, uns
     if (by & (WP_BY_DISPATCH | WP_BY_GPU))
         wp_json_integer(json, "gpu", site->gpu);
     for (size_t i = 0; (by & (WP_BY_DISPATCH | WP_BY_SHAPE)) && i < WP_LAUNCH_COLUMNS; i++)
-        wp_json_number(json, launch_keys[i], run->shapes.at[dispatch->shape].launch[i]);
+        wp_json_number(json, wp_launch_keys[i], run->shapes.at[dispatch->shape].launch[i]);
 }
 
 static wp_status write_dispatches(wp_json *json, const wp_report *report, bool by_duration,

@@ -1,0 +1,36 @@
+/* Where the dispatches and memory copies of a run go on a timeline. Slices of one track must not
+ * overlap, so a queue whose kernels do gets further tracks. */
+#ifndef WP_VIEW_TIMELINE_H
+#define WP_VIEW_TIMELINE_H
+
+#include "run/select.h"
+
+typedef struct {
+    uint64_t start_ns, duration_ns; /* as recorded; a slice without a duration is left out */
+    uint32_t group, line;           /* a site and a queue, or a trace and a direction */
+    uint32_t track;
+    bool follows;       /* another of its group runs until it starts, or longer */
+    bool ends_activity; /* nothing else of its group runs when it ends */
+} wp_slice;
+
+typedef struct {
+    uint32_t group, line;
+    uint32_t lane; /* 0 but for the further tracks of a line */
+} wp_track;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    WP_VEC(wp_slice) slices;
+    WP_VEC(wp_track) tracks;
+    size_t left_out;
+} wp_timeline;
+
+/* A slice for each selected dispatch, with the start and the duration that one pass recorded: the
+ * mean of several would make neighbours overlap. */
+wp_status wp_timeline_of_dispatches(const wp_selection *selection, wp_timeline *out, wp_error *err);
+
+/* A slice for each copy of each of the run's memory traces. */
+wp_status wp_timeline_of_copies(const wp_run *run, wp_timeline *out, wp_error *err);
+void wp_timeline_free(wp_timeline *timeline);
+
+#endif
