@@ -78,7 +78,7 @@ bare_masks() {
 # sampled_process PREFIX: all the files of one process.
 sampled_process() {
     mkdir -p "$(dirname "$1x")"
-    demo_samples | sample_table >"$1pc_sampling_stochastic.csv"
+    demo_samples | sample_table "" >"$1pc_sampling_stochastic.csv"
     demo_samples | sample_json | bare_masks >"$1results.json"
     sample_trace >"$1kernel_trace.csv"
 }
