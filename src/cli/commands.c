@@ -14,6 +14,7 @@ extern const wp_command wp_command_profile;
 extern const wp_command wp_command_bench;
 extern const wp_command wp_command_export;
 extern const wp_command wp_command_devices;
+extern const wp_command wp_command_monitor;
 
 /* clang-format off */
 const wp_command *const wp_commands[] = {
@@ -30,6 +31,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_bench,
     &wp_command_export,
     &wp_command_devices,
+    &wp_command_monitor,
     NULL,
 };
 /* clang-format on */

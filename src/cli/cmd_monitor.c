@@ -1,0 +1,207 @@
+/* `waveprof monitor`: samples whole GPUs over time. */
+#include <string.h>
+
+#include "base/number.h"
+#include "cli/console.h"
+#include "cli/display.h"
+#include "cli/monitor_loop.h"
+#include "cli/monitor_text.h"
+#include "device/counting.h"
+
+static const double USUAL_INTERVAL_S = 1, PROGRAM_INTERVAL_S = 0.2, USUAL_TIMEOUT_S = 30;
+static const double SHORTEST_S = 1e-6, LONGEST_WINDOW_S = 10, LONGEST_S = 86400;
+
+static const wp_option sampling_options[] = {
+    { "fields", 'e', WP_TAKES_WORDS, "FIELD",
+      "fields, metrics or counters; RDC's names and ids, such as 800-817; or all", NULL },
+    { "list-fields", 0, WP_TAKES_NOTHING, NULL, "list the fields, with RDC's ids", NULL },
+    { "device", 0, WP_TAKES_WORDS, "N", "GPUs by HIP index (default: all that are visible)", NULL },
+    { "interval", 0, WP_TAKES_ONE, "SECONDS", "between rounds (default: 1; 0.2 with a program)",
+      NULL },
+    { "window", 0, WP_TAKES_ONE, "SECONDS",
+      "for which each set of counters is on (default: 0.1, or what fits)", NULL },
+    { "count", 0, WP_TAKES_ONE, "N", "stop after this many rounds", NULL },
+    { "once", 0, WP_TAKES_NOTHING, NULL, "stop after one round", NULL },
+    { "timeout", 0, WP_TAKES_ONE, "SECONDS", "after which ROCm is taken to hang (default: 30)",
+      NULL },
+    { "config-dir", 0, WP_TAKES_ONE, "DIR", "your own metrics and fields", NULL },
+    { "sysfs", 0, WP_TAKES_ONE, "DIR", "read the GPUs from there instead of /sys", NULL },
+    { 0 },
+};
+
+static const wp_option output_options[] = {
+    { "format", 0, WP_TAKES_ONE, "text|json|csv|prometheus", "json is a line for each round",
+      NULL },
+    { "output", 'o', WP_TAKES_ONE, "FILE", "write there instead of to standard output", NULL },
+    { "listen", 0, WP_TAKES_ONE, "[ADDRESS:]PORT", "serve /metrics (default address: 127.0.0.1)",
+      NULL },
+    { "textfile", 0, WP_TAKES_ONE, "FILE", "keep this file up to date for node_exporter", NULL },
+    { "names", 0, WP_TAKES_ONE, "waveprof|rdc", "for Prometheus: our names and units, or RDC's",
+      NULL },
+    { 0 },
+};
+
+typedef struct {
+    const wp_args *args;
+    wp_catalog *catalog;
+    wp_strings words;
+    wp_topology topology;
+    WP_VEC(const wp_device *) devices;
+    wp_monitor monitor;
+} watch;
+
+static wp_status write_fields(const wp_args *args, const wp_fields *fields, wp_error *err)
+{
+    wp_display display;
+    WP_TRY(wp_display_open(args, &display, err));
+    if (display.format == WP_FORMAT_JSON)
+        wp_fields_write_json(fields, &display.out);
+    else
+        wp_fields_write_text(fields, &display.document);
+    return wp_out_close(&display.out, WP_OK, err);
+}
+
+/* Those of the newest architecture, which has them all. */
+static wp_status list_fields(const watch *s, wp_error *err)
+{
+    const wp_strings *names = wp_catalog_arch_names(s->catalog);
+    const wp_arch *arch;
+    WP_TRY(wp_catalog_arch(s->catalog, names->at[names->n - 1], &arch, err));
+    wp_fields fields = { .archs = &arch, .arch_count = 1 };
+    wp_status status = wp_fields_choose(&fields, &s->words, WP_FIELDS_ALL, err);
+    if (status == WP_OK)
+        status = write_fields(s->args, &fields, err);
+    wp_fields_free(&fields);
+    return status;
+}
+
+static wp_status add_device(watch *s, size_t hip_index, wp_error *err)
+{
+    const wp_device *device;
+    WP_TRY(wp_topology_require(&s->topology, hip_index, &device, err));
+    for (size_t i = 0; i < s->devices.n; i++)
+        if (s->devices.at[i] == device)
+            return WP_OK;
+    return WP_PUSH(s->devices, device) ? WP_OK : wp_fail_memory(err);
+}
+
+static wp_status add_devices(watch *s, const char *list, wp_error *err)
+{
+    for (const char *word = list;; word++) {
+        size_t length = strcspn(word, ",");
+        uint64_t index;
+        if (!wp_number_parse_u64(word, length, &index))
+            return wp_fail(err, WP_BAD_USAGE, "--device takes HIP indices, such as 0 2, not '%s'",
+                           list);
+        WP_TRY(add_device(s, index, err));
+        if (!*(word += length))
+            return WP_OK;
+    }
+}
+
+static wp_status choose_devices(watch *s, wp_error *err)
+{
+    WP_TRY(wp_topology_read(wp_args_text(s->args, "sysfs", "/sys"), s->catalog, &s->topology, err));
+    wp_console_notices(s->args, &s->topology.notices);
+    for (size_t i = 0; i < s->args->list.n; i++) {
+        const wp_argument *argument = &s->args->list.at[i];
+        if (argument->option && strcmp(argument->option->name, "device") == 0)
+            WP_TRY(add_devices(s, argument->value, err));
+    }
+    if (s->devices.n)
+        return WP_OK;
+    for (size_t i = 0; i == 0 || wp_topology_by_hip_index(&s->topology, i); i++)
+        WP_TRY(add_device(s, i, err));
+    return WP_OK;
+}
+
+static wp_status read_timing(const wp_args *args, wp_monitor_options *options,
+                             wp_monitor_limits *limits, wp_error *err)
+{
+    options->interval_s = args->rest[0] ? PROGRAM_INTERVAL_S : USUAL_INTERVAL_S;
+    *limits = (wp_monitor_limits){ wp_args_has(args, "once"), USUAL_TIMEOUT_S };
+    WP_TRY(wp_args_number(args, "interval", 0, LONGEST_S, &options->interval_s, err));
+    WP_TRY(wp_args_number(args, "window", SHORTEST_S, LONGEST_WINDOW_S, &options->window_s, err));
+    WP_TRY(wp_args_number(args, "timeout", SHORTEST_S, LONGEST_S, &limits->timeout_s, err));
+    WP_TRY(wp_args_count(args, "count", 1, SIZE_MAX, &limits->rounds, err));
+    if (limits->rounds && args->rest[0])
+        return wp_fail(err, WP_BAD_USAGE,
+                       "a program is watched until it ends, so it goes with neither --once nor "
+                       "--count");
+    return WP_OK;
+}
+
+static wp_status set_up(watch *s, wp_monitor_limits *limits, wp_error *err)
+{
+    bool for_people = wp_monitor_format(s->args) == WP_ROUNDS_TEXT &&
+                      !wp_args_has(s->args, "listen") && !wp_args_has(s->args, "textfile");
+    wp_monitor_options options = { .topology = &s->topology,
+                                   .words = &s->words,
+                                   .otherwise = for_people ? WP_FIELDS_BRIEF : WP_FIELDS_USUAL,
+                                   .verbose = wp_args_has(s->args, "verbose") };
+    WP_TRY(read_timing(s->args, &options, limits, err));
+    WP_TRY(choose_devices(s, err));
+    options.devices = s->devices.at;
+    options.device_count = s->devices.n;
+    wp_monitor *m = &s->monitor;
+    WP_TRY(wp_monitor_init(m, s->catalog, &options, err));
+    if (m->profile_count && !wp_counting_is_privileged())
+        WP_TRY(wp_notices_add(&m->notices, err, "no-perfmon",
+                              "without CAP_PERFMON the driver may leave the work of other "
+                              "processes out of the counters"));
+    wp_console_notices(s->args, &m->notices);
+    wp_console_detail(s->args, "%zu fields in %zu hardware profiles, each counted for %g s",
+                      m->fields.list.n, m->profile_count, m->sampler.window_s);
+    return WP_OK;
+}
+
+static wp_status answer(watch *s, wp_error *err)
+{
+    const wp_args *args = s->args;
+    if (wp_args_has(args, NULL))
+        return wp_fail(err, WP_BAD_USAGE, "'%s' follows no option; a program comes after '--'",
+                       wp_args_text(args, NULL, ""));
+    WP_TRY(wp_args_words(args, "fields", &s->words, err));
+    WP_TRY(wp_catalog_open(wp_args_text(args, "config-dir", NULL), &s->catalog, err));
+    if (wp_args_has(args, "list-fields"))
+        return list_fields(s, err);
+    wp_monitor_limits limits;
+    WP_TRY(set_up(s, &limits, err));
+    wp_monitor_output output;
+    wp_status status = wp_monitor_output_open(args, &output, err);
+    if (status == WP_OK)
+        status = wp_monitor_run(&s->monitor, &output, limits, err);
+    return wp_monitor_output_close(&output, status, err);
+}
+
+static wp_status run(const wp_args *args, wp_error *err)
+{
+    watch s = { .args = args };
+    wp_status status = answer(&s, err);
+    wp_monitor_free(&s.monitor);
+    free(s.devices.at);
+    free(s.words.at);
+    wp_topology_free(&s.topology);
+    wp_catalog_free(s.catalog);
+    return status;
+}
+
+static const wp_option_group sampling_group = { "Sampling", sampling_options };
+static const wp_option_group output_group = { "Output", output_options };
+
+const wp_command wp_command_monitor = {
+    .name = "monitor",
+    .summary = "watch the GPUs of this machine over time",
+    .usage = "[OPTIONS] [-- PROGRAM ARGUMENT...]",
+    .about = "Samples load, power, occupancy, FLOP rates and memory bandwidth of whole GPUs, "
+             "whoever is using them. Without ROCm it still reads the sensors. Given a program, it "
+             "ends with a summary of that run. SIGUSR1 pauses counting, so that somebody can "
+             "profile, and SIGUSR2 resumes it.",
+    .examples = "waveprof monitor\n"
+                "waveprof monitor -- ./app\n"
+                "waveprof monitor --fields gpu.power l2.hit_rate --format csv -o log.csv\n"
+                "waveprof monitor --listen 9487 --interval 10\n",
+    .groups = (const wp_option_group *const[]){ &sampling_group, &output_group, NULL },
+    .owns_signals = true,
+    .run = run,
+};

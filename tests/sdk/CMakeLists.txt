@@ -1,0 +1,12 @@
+# Stand-ins for ROCm's libraries, laid out as two installations for ROCM_PATH: rocm-7 and rocm-6.
+foreach(release 6 7)
+  add_library(standin_sdk_${release} MODULE service.c hardware.c)
+  target_compile_definitions(standin_sdk_${release} PRIVATE ROCM_RELEASE=${release})
+  target_link_libraries(standin_sdk_${release} PRIVATE waveprof_core)
+  add_library(standin_hsa_${release} MODULE runtime.c)
+  add_dependencies(standin_sdk_${release} standin_hsa_${release})
+  set_target_properties(standin_sdk_${release} PROPERTIES OUTPUT_NAME rocprofiler-sdk
+                        LIBRARY_OUTPUT_DIRECTORY rocm-${release}/lib)
+  set_target_properties(standin_hsa_${release} PROPERTIES OUTPUT_NAME hsa-runtime64 SUFFIX .so.1
+                        LIBRARY_OUTPUT_DIRECTORY rocm-${release}/lib)
+endforeach()
