@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
-#include <zlib.h>
 
 #include "base/names.h"
+#include "format/stream.h"
 
 enum { LONGEST_KEY = 120, CHUNK_BYTES = 256 * 1024, ROOT = 0 };
 
@@ -178,51 +178,50 @@ static wp_status feed(parser *p, const char *bytes, size_t length)
         return wp_fail(p->err, WP_BAD_INPUT,
                        "a value after byte %" PRIu64 " is longer than the limit of %d MiB",
                        p->last_event_offset, WP_JSON_MAX_TOKEN_BYTES >> 20);
-    if (p->offset > WP_JSON_MAX_BYTES)
-        return wp_fail(p->err, WP_BAD_INPUT, "larger than the limit of 1 TiB");
     return p->status;
 }
 
-static wp_status finish(parser *p, const char *name, wp_status status)
+static wp_status feed_named(parser *p, const char *name, const char *bytes, size_t length)
+{
+    wp_status status = feed(p, bytes, length);
+    if (status == WP_BAD_INPUT)
+        wp_error_prefix(p->err, "%s: ", name);
+    return status;
+}
+
+static wp_status finish(parser *p, wp_status status)
 {
     if (p->handle)
         yajl_free(p->handle);
     wp_names_free(&p->nodes);
     free(p->places.at);
     free(p->text.at);
-    if (status == WP_BAD_INPUT)
-        wp_error_prefix(p->err, "%s: ", name);
     return status;
 }
 
-static wp_status feed_stream(parser *p, gzFile stream, char *chunk)
+static wp_status feed_stream(parser *p, wp_stream *stream, char *chunk)
 {
-    for (int length = 1; length && !(p->reader->done && *p->reader->done);) {
+    for (size_t length = 1; length && !(p->reader->done && *p->reader->done);) {
         if (p->reader->context)
             WP_TRY(wp_context_check(p->reader->context, p->err));
-        length = gzread(stream, chunk, CHUNK_BYTES);
-        if (length < 0) {
-            int code;
-            return wp_fail(p->err, WP_BAD_INPUT, "cannot read: %s", gzerror(stream, &code));
-        }
-        WP_TRY(feed(p, chunk, (size_t)length));
+        WP_TRY(wp_stream_read(stream, p->offset, chunk, CHUNK_BYTES, &length, p->err));
+        WP_TRY(feed_named(p, stream->path, chunk, length));
     }
     return WP_OK;
 }
 
 wp_status wp_json_read_file(const wp_json_reader *reader, const char *path, wp_error *err)
 {
-    gzFile stream = gzopen(path, "rbe");
-    if (!stream)
-        return wp_fail_errno(err, "%s: cannot read", path);
+    wp_stream stream;
+    WP_TRY(wp_stream_open(&stream, path, err));
     parser p = { .reader = reader, .err = err };
     char *chunk = malloc(CHUNK_BYTES);
     wp_status status = chunk ? start(&p) : wp_fail_memory(err);
     if (status == WP_OK)
-        status = feed_stream(&p, stream, chunk);
+        status = feed_stream(&p, &stream, chunk);
     free(chunk);
-    gzclose(stream);
-    return finish(&p, path, status);
+    wp_stream_close(&stream);
+    return finish(&p, status);
 }
 
 wp_status wp_json_read_text(const wp_json_reader *reader, const char *name, const char *text,
@@ -231,8 +230,8 @@ wp_status wp_json_read_text(const wp_json_reader *reader, const char *name, cons
     parser p = { .reader = reader, .err = err };
     wp_status status = start(&p);
     if (status == WP_OK && *text)
-        status = feed(&p, text, strlen(text));
+        status = feed_named(&p, name, text, strlen(text));
     if (status == WP_OK && !(reader->done && *reader->done))
-        status = feed(&p, "", 0);
-    return finish(&p, name, status);
+        status = feed_named(&p, name, "", 0);
+    return finish(&p, status);
 }

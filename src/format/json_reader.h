@@ -11,7 +11,6 @@
 #include "base/context.h"
 
 enum { WP_JSON_MAX_DEPTH = 128, WP_JSON_MAX_TOKEN_BYTES = 16 << 20 };
-#define WP_JSON_MAX_BYTES ((uint64_t)1 << 40)
 
 typedef struct wp_json_reader {
     const char *const *places;

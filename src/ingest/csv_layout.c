@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 static const char *const kernel_headers[] = { "Kernel_Name", "KernelName", NULL };
-static const char accumulator[] = "SQ_ACCUM_PREV_HIRES";
+static const char accumulator[] = WP_ACCUMULATOR;
 
 static const char *const *const spellings[WP_ROLES] = {
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "ingest/device.h"
 #include "ingest/folder.h"
 #include "ingest/mark.h"
 #include "ingest/relate.h"
@@ -258,6 +259,11 @@ static wp_status absorb_leaf(wp_job_part *to, wp_job_part *from, wp_error *err)
         to->sysinfo = from->sysinfo;
         WP_TRY(wp_system_copy(&to->system, &from->system, err));
     }
+    if (from->sysinfo && !wp_device_same(&to->system, &from->system))
+        WP_TRY(wp_notices_add(&to->notices, err, "mixed-gpus",
+                              "%s describes another kind of GPU than %s, whose facts are used; "
+                              "metrics that mix their passes are not to be trusted",
+                              from->sysinfo, to->sysinfo));
     to->is_ours = false;
     to->is_workload = to->is_workload && from->is_workload;
     WP_TRY(wp_notices_copy(&to->notices, &from->notices, err));

@@ -44,16 +44,21 @@ static wp_status average_column(const wp_table *table, uint32_t column, const wp
     return WP_OK;
 }
 
-static wp_status append_means(wp_table *table, const wp_pairing *pairing, wp_error *err)
+static wp_status append_means(wp_context *context, wp_table *table, const wp_pairing *pairing,
+                              wp_error *err)
 {
-    size_t columns = wp_names_count(wp_table_columns(table)), groups = pairing->group_count;
-    double *cells = wp_calloc(columns + 1, groups * sizeof *cells);
-    wp_status status = cells ? WP_OK : wp_fail_memory(err);
-    for (uint32_t c = 0; status == WP_OK && c < columns; c++)
-        status = average_column(table, c, pairing, cells + c * groups, cells + columns * groups, err);
+    const wp_names *columns = wp_table_columns(table);
+    size_t groups = pairing->group_count;
+    wp_table *added = wp_table_new(context);
+    double *means = wp_calloc(2 * groups, sizeof *means);
+    wp_status status = added && means ? wp_table_append(added, means, groups, err) : wp_fail_memory(err);
+    for (uint32_t c = 0; status == WP_OK && c < wp_names_count(columns); c++)
+        if ((status = average_column(table, c, pairing, means, means + groups, err)) == WP_OK)
+            status = wp_table_put_column(added, wp_names_text(columns, c), means, err);
+    free(means);
     if (status == WP_OK)
-        status = wp_table_append(table, cells, groups, err);
-    free(cells);
+        return wp_table_absorb(table, added, err);
+    wp_table_free(added);
     return status;
 }
 
@@ -100,7 +105,7 @@ static wp_status match_sequence(wp_join *join, const wp_pairing_rules *rules, si
         return wp_fail_memory(err);
     for (size_t p = 0; pairing->group_count && p < join->set.passes.n; p++)
         if (join->set.passes.at[p].sequence == s)
-            WP_TRY(append_means(join->set.passes.at[p].table, pairing, err));
+            WP_TRY(append_means(join->set.context, join->set.passes.at[p].table, pairing, err));
     wp_pairing_free_rows(pairing);
     return wp_context_check(join->set.context, err);
 }

@@ -296,7 +296,8 @@ static bool pair_keys(pairer *p)
             if (ids_kept < 0)
                 ids_kept = !out->processes_differ && ids_were_kept(p);
             uneven.paired = ids_kept ? pair_by_id(p, expected, found) : 0;
-            uneven.ambiguous = !uneven.paired;
+            /* A trace has no counters whose mean could stand in. */
+            uneven.ambiguous = !uneven.paired && p->other.sequence->has_counters;
         }
         out->paired += uneven.paired;
         if ((uneven.ambiguous && !group_by_shape(p, key, expected, found)) ||

@@ -12,7 +12,7 @@ static wp_status add_counter(wp_pass_builder *builder, const char *counter, wp_e
     if (builder->columns.n == MOST_COUNTERS)
         return wp_fail(err, WP_BAD_INPUT, "more than %d counters, which is the limit",
                        MOST_COUNTERS);
-    if (!strcmp(counter, "SQ_ACCUM_PREV_HIRES"))
+    if (!strcmp(counter, WP_ACCUMULATOR))
         counter = builder->request->accumulator;
     uint32_t column = WP_NONE;
     if (counter && wp_request_wants(builder->request, counter, NULL)) {

@@ -29,9 +29,15 @@ typedef struct {
 
     wp_set_pass pass;
     wp_sequence sequence;
+    size_t wrapped; /* the first pids belong at the end, once the rows are gathered */
     double *durations_ns;
     wp_error *err;
 } execution;
+
+static bool is_joined(const wp_input_file *file)
+{
+    return file->kind == WP_FILE_WIDE_CSV && !strcmp(file->pass, WP_JOINED_PASS);
+}
 
 static wp_status load_file(void *argument, size_t task, size_t worker, wp_error *err)
 {
@@ -39,10 +45,11 @@ static wp_status load_file(void *argument, size_t task, size_t worker, wp_error 
     const batch *b = argument;
     loaded_file *loaded = &b->files[task];
     const wp_input_file *file = loaded->file;
-    char accumulator[256];
-    snprintf(accumulator, sizeof accumulator, "%s_ACCUM", file->pass);
+    char level[256];
+    snprintf(level, sizeof level, "%s_ACCUM", file->pass);
+    const char *accumulator = wp_is_level_name(file->pass) ? level : WP_ACCUMULATOR;
     wp_read_request request = { b->request->context, b->request->arch, b->request->counters,
-                                wp_is_level_name(file->pass) ? accumulator : NULL };
+                                is_joined(file) ? NULL : accumulator };
     WP_TRY(wp_input_file_read(file, &request, &loaded->reading, err));
     /* The other formats give each GPU's place themselves. */
     if (file->kind == WP_FILE_JSON || file->kind == WP_FILE_ROCPD)
@@ -70,6 +77,20 @@ static int compare_pids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* How many of the sorted pids were given out after the counter wrapped round. Its limit is a power
+ * of two, so 32760, 32765, 301 is a job that started in that order. */
+static size_t count_wrapped(const uint64_t *pids, size_t count)
+{
+    const uint64_t near = 2048, lowest_limit = 32768, highest = count ? pids[count - 1] : 0;
+    uint64_t limit = lowest_limit;
+    while (limit <= highest && limit < UINT32_MAX)
+        limit *= 2;
+    size_t wrapped = 0;
+    while (wrapped < count && pids[wrapped] < near)
+        wrapped++;
+    return wrapped < count && highest < limit && pids[wrapped] >= limit - near ? wrapped : 0;
+}
+
 /* Pids rise as processes start; which of them reaches the GPU first is a race. */
 static bool list_processes(execution *e)
 {
@@ -90,6 +111,7 @@ static bool list_processes(execution *e)
     wp_names_free(&seen);
     if (e->sequence.pids.n)
         qsort(e->sequence.pids.at, e->sequence.pids.n, sizeof(uint64_t), compare_pids);
+    e->wrapped = count_wrapped(e->sequence.pids.at, e->sequence.pids.n);
     return ok;
 }
 
@@ -98,7 +120,18 @@ static uint32_t process_of(const execution *e, uint64_t pid)
     const uint64_t *pids = e->sequence.pids.at;
     const uint64_t *found =
         pids ? bsearch(&pid, pids, e->sequence.pids.n, sizeof pid, compare_pids) : NULL;
-    return found ? (uint32_t)(found - pids) : WP_NONE;
+    size_t count = e->sequence.pids.n;
+    return found ? (uint32_t)(((size_t)(found - pids) + count - e->wrapped) % count) : WP_NONE;
+}
+
+static void put_pids_in_launch_order(execution *e)
+{
+    uint64_t *pids = e->sequence.pids.at;
+    for (; e->wrapped; e->wrapped--) {
+        uint64_t first = pids[0];
+        memmove(pids, pids + 1, (e->sequence.pids.n - 1) * sizeof *pids);
+        pids[e->sequence.pids.n - 1] = first;
+    }
 }
 
 static uint32_t clean_kernel(wp_pass_set *set, const char *recorded)
@@ -158,8 +191,24 @@ static wp_status add_records(execution *e, size_t file, const wp_raw_pass *raw)
     return status;
 }
 
+/* Where the file's name does not say what was accumulated, a lone level counter in the pass does. */
+static wp_status name_accumulator(const wp_raw_pass *raw, wp_error *err)
+{
+    uint32_t column = wp_names_find(wp_table_columns(raw->table), WP_ACCUMULATOR);
+    char name[256];
+    size_t levels = 0;
+    for (size_t i = 0; column != WP_NONE && i < wp_names_count(&raw->recorded); i++) {
+        if (wp_is_level_name(wp_names_text(&raw->recorded, i))) {
+            snprintf(name, sizeof name, "%s_ACCUM", wp_names_text(&raw->recorded, i));
+            levels++;
+        }
+    }
+    return levels == 1 ? wp_table_rename_column(raw->table, column, name, err) : WP_OK;
+}
+
 static wp_status take_counters(execution *e, wp_raw_pass *raw)
 {
+    WP_TRY(name_accumulator(raw, e->err));
     wp_table *table = raw->table;
     raw->table = NULL;
     e->sequence.has_counters |= wp_names_count(&raw->recorded) > 0;
@@ -271,8 +320,9 @@ static wp_status add_execution(execution *e, size_t passes_in_file)
                        ? first->pass
                        : wp_arena_printf(&e->set->arena, "%s (pass %zu)", first->pass, e->nth + 1);
     e->pass.file = passes_in_file == 1 && e->file_count == 1 ? first : NULL;
-    e->pass.joined = first->kind == WP_FILE_WIDE_CSV && !strcmp(first->pass, WP_JOINED_PASS);
+    e->pass.joined = is_joined(first);
     WP_TRY(gather_rows(e, rows));
+    put_pids_in_launch_order(e);
     if (first->kind != WP_FILE_WIDE_CSV || (e->set->is_ours && !e->pass.joined))
         WP_TRY(detect_rotation(e));
     WP_TRY(keep_times(e));

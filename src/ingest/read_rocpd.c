@@ -7,15 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/file.h"
-#include "base/out.h"
+#include "base/text.h"
 #include "format/json_reader.h"
+#include "format/stream.h"
 #include "ingest/pass_builder.h"
 #include "ingest/read_memory.h"
 
-enum { LONGEST_VALUE_BYTES = 16 << 20, MOST_UNPACKED_GIB = 16, STEPS_BETWEEN_CHECKS = 100000 };
+enum { LONGEST_VALUE_BYTES = 16 << 20, STEPS_BETWEEN_CHECKS = 100000 };
 
 typedef struct {
     const char *path;
@@ -55,28 +55,23 @@ static wp_status open_plain(database *db, const char *path)
     return WP_OK;
 }
 
-static wp_status unpack(const database *db, gzFile stream, int fd, const char *copy)
+static wp_status unpack(const database *db, wp_stream *stream, int fd, const char *copy)
 {
     char bytes[64 * 1024];
-    uint64_t total = 0;
-    int length, code;
-    while ((length = gzread(stream, bytes, sizeof bytes)) > 0) {
+    size_t length = sizeof bytes;
+    for (uint64_t offset = 0; length == sizeof bytes; offset += length) {
         if (db->context)
             WP_TRY(wp_context_check(db->context, db->err));
-        if ((total += (uint64_t)length) >> 30 >= MOST_UNPACKED_GIB)
-            return wp_fail(db->err, WP_BAD_INPUT,
-                           "it unpacks to more than the limit of %d GiB; run gunzip on it",
-                           MOST_UNPACKED_GIB);
-        if (!wp_write_all(fd, bytes, (size_t)length))
+        WP_TRY(wp_stream_read(stream, offset, bytes, sizeof bytes, &length, db->err));
+        if (!wp_write_all(fd, bytes, length))
             return wp_fail_errno(db->err, "%s: cannot unpack to %s", db->path, copy);
     }
-    gzerror(stream, &code);
-    return code == Z_OK ? WP_OK : wp_fail(db->err, WP_BAD_INPUT, "the gzip data is damaged or cut off");
+    return stream->cut_short ? wp_fail(db->err, WP_BAD_INPUT, "the gzip data is cut off") : WP_OK;
 }
 
 /* SQLite needs to seek, so a gzipped database is unpacked to a file that has a name only until it
  * is open. */
-static wp_status open_unpacked(database *db, gzFile stream)
+static wp_status open_unpacked(database *db, wp_stream *stream)
 {
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s/waveprof-XXXXXX", wp_temporary_folder());
@@ -94,11 +89,10 @@ static wp_status open_unpacked(database *db, gzFile stream)
 
 static wp_status open_database(database *db)
 {
-    gzFile stream = gzopen(db->path, "rbe");
-    if (!stream)
-        return wp_fail_errno(db->err, "%s: cannot read", db->path);
-    wp_status status = gzdirect(stream) ? open_plain(db, db->path) : open_unpacked(db, stream);
-    gzclose(stream);
+    wp_stream stream;
+    WP_TRY(wp_stream_open(&stream, db->path, db->err));
+    wp_status status = stream.gzip ? open_unpacked(db, &stream) : open_plain(db, db->path);
+    wp_stream_close(&stream);
     return status;
 }
 
@@ -106,7 +100,7 @@ static wp_status close_database(database *db, wp_status status)
 {
     sqlite3_finalize(db->rows);
     sqlite3_close(db->handle);
-    if (status == WP_BAD_INPUT)
+    if (status == WP_BAD_INPUT && !wp_text_starts(db->err->message, db->path))
         wp_error_prefix(db->err, "%s: ", db->path);
     return status;
 }

@@ -32,7 +32,7 @@ static bool has_total(const wp_names *names, const stems *s)
 bool wp_request_wants(const wp_read_request *request, const char *column, const wp_names *recorded)
 {
     const wp_names *asked = request->counters;
-    if (!asked || wp_names_find(asked, column) != WP_NONE)
+    if (!asked || wp_names_find(asked, column) != WP_NONE || !strcmp(column, WP_ACCUMULATOR))
         return true;
     size_t length = strlen(column);
     if (length >= NAME_BYTES)

@@ -9,6 +9,9 @@
 /* An identifier that the file does not give. */
 #define WP_UNRECORDED UINT64_MAX
 
+/* The counter that adds up whichever level counter was set up before it. */
+#define WP_ACCUMULATOR "SQ_ACCUM_PREV_HIRES"
+
 /* Set in a pid that only tells processes apart, and is not worth showing. */
 #define WP_MADE_UP_PID ((uint64_t)1 << 63)
 

@@ -44,7 +44,7 @@ static wp_status compare_pass(wp_join *join, uint32_t pass, counter_list *seen, 
     const wp_names *columns = wp_table_columns(passes[pass].table);
     for (uint32_t c = 0; c < wp_names_count(columns); c++) {
         const char *name = wp_names_text(columns, c);
-        if (!strcmp(name, WP_DURATION))
+        if (!strcmp(name, WP_DURATION) || !strcmp(name, WP_ACCUMULATOR))
             continue;
         uint32_t number = wp_names_add(&seen->names, name);
         if (number >= seen->firsts.n) {

@@ -126,6 +126,23 @@ static wp_status find_used_agent(const wp_read_request *request, wp_job_part *pa
     return status;
 }
 
+/* A scheduler may give each pass another node. */
+static wp_status check_same_gpus(wp_job_part *part, const wp_input_file *file, wp_error *err)
+{
+    wp_agents agents = { 0 };
+    wp_status status = wp_input_file_agents(file, &agents, &part->notices, err);
+    bool found = !agents.n;
+    for (size_t i = 0; i < agents.n; i++)
+        found = found || wp_device_same(&part->system, &agents.at[i].facts);
+    wp_agents_free(&agents);
+    if (status != WP_OK || found)
+        return status;
+    return wp_notices_add(&part->notices, err, "mixed-gpus",
+                          "the pass %s ran on another kind of GPU than the first, whose facts are "
+                          "used; metrics that need its counters are not to be trusted",
+                          file->pass);
+}
+
 static wp_status take_agent_facts(const wp_read_request *request, wp_job_part *part, wp_error *err)
 {
     wp_agents agents = { 0 };
@@ -140,6 +157,9 @@ static wp_status take_agent_facts(const wp_read_request *request, wp_job_part *p
         status = find_used_agent(request, part, &part->files.at[file - 1], &agents, &used, err);
     if (status == WP_OK && agents.n)
         status = wp_system_copy(&part->system, &agents.at[used].facts, err);
+    for (; status == WP_OK && file < part->files.n; file++)
+        if (strcmp(part->files.at[file].pass, part->files.at[file - 1].pass) != 0)
+            status = check_same_gpus(part, &part->files.at[file], err);
     wp_agents_free(&agents);
     return status;
 }

@@ -29,7 +29,8 @@ static void find_fault(maker *m, const char *label, const wp_join *join)
     for (size_t p = 0; p < join->set.passes.n; p++) {
         const wp_set_pass *pass = &join->set.passes.at[p];
         const wp_match *match = &join->matches[pass->sequence];
-        if (!match->pairing.paired && !match->averaged) {
+        if (!match->pairing.paired && !match->averaged &&
+            join->set.sequences.at[pass->sequence].has_counters) {
             wp_error_set(&m->fault,
                          "%s%sthe pass %s matches no dispatch of the others; is it from the same "
                          "run? --join-type kernel pairs dispatches whatever their grids%s",

@@ -175,6 +175,8 @@ static wp_status write_joined(part_writer *w)
 {
     const wp_join *join = w->join;
     wp_wide_table table = joined_rows(join);
+    /* In a job, the reading of the next parts shows the progress. */
+    table.stage = w->part->rank == WP_NONE && !*w->part->node ? "writing" : NULL;
     wp_names seen = { 0 };
     bool listed = take_name(w, WP_JOINED_PASS ".csv", NULL);
     for (size_t p = 0; listed && p < join->set.passes.n; p++) {
@@ -199,7 +201,7 @@ static wp_status write_level_file(part_writer *w, const wp_set_pass *pass, const
     for (size_t c = 0; c < table.columns.n; c++) {
         wp_wide_column column = table.columns.at[c];
         if (column.column == accumulator)
-            column.name = "SQ_ACCUM_PREV_HIRES";
+            column.name = WP_ACCUMULATOR;
         if (!wp_text_ends(column.name, "]"))
             table.columns.at[kept++] = column;
     }

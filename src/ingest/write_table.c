@@ -204,6 +204,8 @@ static wp_status format_chunk(const writer *w, size_t chunk, size_t worker, wp_e
     for (size_t i = 0; i < count; i++)
         if (!format_row(w, first + i, cells + i, text))
             return wp_fail_memory(err);
+    if (w->table->stage)
+        wp_context_advance(w->table->set->context, count);
     return WP_OK;
 }
 
@@ -235,6 +237,8 @@ static wp_status write_rows(writer *w, wp_error *err)
     w->chunks = wp_calloc(2 * w->round_chunks, sizeof *w->chunks);
     if (!w->cells || !w->chunks || !describe_origins(w))
         return wp_fail_memory(err);
+    if (w->table->stage)
+        wp_context_begin(context, w->table->stage, rows);
     write_header(w);
     WP_TRY(wp_out_flush(&w->out, err));
     for (size_t first = 0; first < w->chunk_count + w->round_chunks; first += w->round_chunks) {

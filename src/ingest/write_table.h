@@ -25,6 +25,7 @@ typedef struct {
     uint64_t epoch_ns; /* taken off each timestamp */
 
     wp_wide_columns columns;
+    const char *stage; /* under which to show progress; or NULL */
 } wp_wide_table;
 
 wp_status wp_wide_table_write(const wp_wide_table *table, const char *path, wp_error *err);

@@ -88,6 +88,22 @@ uint32_t wp_table_add_column(wp_table *table, const char *name)
     return column;
 }
 
+wp_status wp_table_rename_column(wp_table *table, uint32_t column, const char *name, wp_error *err)
+{
+    if (wp_names_find(&table->names, name) != WP_NONE)
+        return WP_OK;
+    wp_names names = { 0 };
+    for (uint32_t c = 0; c < table->columns.n; c++) {
+        if (wp_names_add(&names, c == column ? name : wp_names_text(&table->names, c)) == WP_NONE) {
+            wp_names_free(&names);
+            return wp_fail_memory(err);
+        }
+    }
+    wp_names_free(&table->names);
+    table->names = names;
+    return WP_OK;
+}
+
 /* tile[i * rows + row] = the value in column first + i. */
 static void take_columns(const wp_table_cells *cells, size_t first, size_t count,
                          double *restrict tile)

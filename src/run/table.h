@@ -17,6 +17,9 @@ void wp_table_free(wp_table *table);
  * the table have no value in a new column. */
 uint32_t wp_table_add_column(wp_table *table, const char *name);
 
+/* Nothing changes if a column has that name already. */
+wp_status wp_table_rename_column(wp_table *table, uint32_t column, const char *name, wp_error *err);
+
 /* Appends `rows` rows, best about 1,024 at a time: cells[column * rows + row], for every column. */
 wp_status wp_table_append(wp_table *table, const double *cells, size_t rows, wp_error *err);
 

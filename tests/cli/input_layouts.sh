@@ -220,6 +220,9 @@ test_damaged_json_and_databases_name_the_file() {
     done
     exits 1 analyze deep.json
     has err 128
+    { printf '{"rocprofiler-sdk-tool": "' && head -c 20000000 /dev/zero | tr '\0' x; } >long.json
+    exits 1 analyze long.json
+    has err "16 MiB"
 }
 
 run_tests "$@"

@@ -194,6 +194,43 @@ test_ranks_that_land_on_other_gpus_pair_by_order() {
     has err "--match-gpus order"
 }
 
+test_pids_that_wrap_round_keep_their_launch_order() {
+    v3_pass w/pmc_1/32767_counter_collection.csv 32767 <<<1,1,K,1000,TCC_HIT_sum,100
+    v3_pass w/pmc_1/300_counter_collection.csv 300 <<<1,1,K,1000,TCC_HIT_sum,200
+    v3_pass w/pmc_2/310_counter_collection.csv 310 <<<1,1,K,1000,TCC_MISS_sum,1
+    v3_pass w/pmc_2/311_counter_collection.csv 311 <<<1,1,K,1000,TCC_MISS_sum,2
+    join_w --strict
+    joined_has PID "32767 300"
+    joined_has TCC_HIT_sum "100 200"
+    joined_has TCC_MISS_sum "1 2"
+}
+
+test_passes_from_different_kinds_of_gpu_are_flagged() {
+    v3_pass w/pmc_1/1_counter_collection.csv 1 <<<1,1,K,1000,TCC_HIT_sum,100
+    v3_pass w/pmc_2/2_counter_collection.csv 2 <<<1,1,K,1000,TCC_MISS_sum,1
+    agent_file w/pmc_1/1_agent_info.csv
+    agent_file w/pmc_2/2_agent_info.csv gfx942,MI300X,29857,304
+    exits 1 join w --strict
+    has err "pmc_2 ran on another kind of GPU"
+    passes a
+    passes b
+    sysinfo b cu_per_gpu=110
+    exits 1 join a/pmc_perf_0.csv b/pmc_perf_1.csv --strict
+    has err "b/sysinfo.csv describes another kind of GPU"
+}
+
+test_accumulator_is_named_after_the_only_level_counter_beside_it() {
+    pass_file one.csv SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES,GRBM_GUI_ACTIVE <<<0,K,1000,0,900,3
+    look one.csv --arch MI210
+    check 'occupancy.values.avg == 300'
+    pass_file two.csv SQ_LEVEL_WAVES,SQ_IFETCH_LEVEL,SQ_ACCUM_PREV_HIRES,GRBM_GUI_ACTIVE <<<0,K,1000,0,0,900,3
+    look two.csv --arch MI210
+    check 'occupancy.values.avg == null'
+    workload w SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES,GRBM_GUI_ACTIVE <<<0,K,1000,0,900,3
+    look w
+    check 'occupancy.values.avg == null'
+}
+
 test_process_missing_from_a_pass_is_not_mistaken_for_another() {
     v3_pass w/pmc_1/10_counter_collection.csv 10 <<<1,1,K,1000,TCC_HIT_sum,100
     v3_pass w/pmc_1/11_counter_collection.csv 11 <<<1,1,K,1000,TCC_HIT_sum,200
