@@ -72,6 +72,10 @@ add_executable(waveprof ${front_end_sources})
 pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
 target_link_libraries(waveprof PRIVATE waveprof_core PkgConfig::LIBEVENT)
 
+file(GLOB completions CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} packaging/completion/*)
+waveprof_embed(waveprof wp_embedded_completions ${completions})
+
+include(cmake/Install.cmake)
 add_subdirectory(demo)
 
 if(WAVEPROF_TESTS)

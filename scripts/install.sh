@@ -3,6 +3,9 @@
 # otherwise into a conda environment in the user's cache folder.
 
 CONDA_ENVIRONMENT=$CACHE/tools
+CONDA_SYSROOT=sysroot_linux-$(uname -m | sed s/x86_//)=2.28
+# shellcheck disable=SC2034 # for the portable program and its test
+SYSROOT_ENVIRONMENT=$CACHE/glibc-2.28
 
 use_conda_environment() {
     [ -d "$CONDA_ENVIRONMENT/conda-meta" ] || return 0
@@ -69,13 +72,16 @@ may_use_apt() {
 require() {
     local group probe debian conda missing=() optional=() from_conda=()
     while read -r group probe debian conda; do
-        if [[ " $* " != *" $group "* ]] || is_present "$probe" "$debian"; then
+        [[ " $* " == *" $group "* ]] || continue
+        # conda's compiler does not see the system's libraries, so it needs its own of each.
+        [[ $probe != *.pc || $conda == - ]] || from_conda+=("$conda")
+        if is_present "$probe" "$debian"; then
             continue
         elif [[ $debian == *NN* ]]; then
             optional+=("$debian")
         elif [ "$probe" != - ] || [ ! -d "$CONDA_ENVIRONMENT/conda-meta" ]; then
             missing+=("$debian")
-            [ "$conda" = - ] || from_conda+=("$conda")
+            [[ $probe == *.pc || $conda == - ]] || from_conda+=("$conda")
         fi
     done <"$ROOT/scripts/packages.txt"
 
@@ -88,7 +94,7 @@ require() {
         apt_install "${missing[@]}" "${optional[@]}"
     elif find_conda >/dev/null; then
         # conda's libraries are made for its own compiler and C library.
-        conda_install "$CONDA_ENVIRONMENT" c-compiler "${from_conda[@]}"
+        conda_install "$CONDA_ENVIRONMENT" c-compiler "$CONDA_SYSROOT" pkg-config "${from_conda[@]}"
         use_conda_environment
     else
         die "missing, by their Debian names: ${missing[*]}" \

@@ -15,6 +15,8 @@ extern const wp_command wp_command_bench;
 extern const wp_command wp_command_export;
 extern const wp_command wp_command_devices;
 extern const wp_command wp_command_monitor;
+extern const wp_command wp_command_manual;
+extern const wp_command wp_command_completion;
 
 /* clang-format off */
 const wp_command *const wp_commands[] = {
@@ -32,6 +34,8 @@ const wp_command *const wp_commands[] = {
     &wp_command_export,
     &wp_command_devices,
     &wp_command_monitor,
+    &wp_command_manual,
+    &wp_command_completion,
     NULL,
 };
 /* clang-format on */

@@ -6,19 +6,24 @@
 
 enum { WIDTH = 80, HELP_COLUMN = 30 };
 
-static void write_option(wp_out *out, const wp_option *option)
+void wp_help_option_form(wp_out *out, const wp_option *option)
 {
     static const char *const before[] = { "", " ", " [", " ", " [" };
     static const char *const after[] = { "", "", "]", "...", "...]" };
-    wp_out left = { 0 };
     if (option->letter)
-        wp_out_printf(&left, "  -%c, --%s", option->letter, option->name);
+        wp_out_printf(out, "  -%c, --%s", option->letter, option->name);
     else
-        wp_out_printf(&left, "      --%s", option->name);
+        wp_out_printf(out, "      --%s", option->name);
     if (option->alias)
-        wp_out_printf(&left, ", --%s", option->alias);
+        wp_out_printf(out, ", --%s", option->alias);
     if (option->value)
-        wp_out_printf(&left, "%s%s%s", before[option->takes], option->value, after[option->takes]);
+        wp_out_printf(out, "%s%s%s", before[option->takes], option->value, after[option->takes]);
+}
+
+static void write_option(wp_out *out, const wp_option *option)
+{
+    wp_out left = { 0 };
+    wp_help_option_form(&left, option);
     wp_out_write(out, left.text, left.length);
     bool fits = left.length + 2 <= HELP_COLUMN;
     if (!fits)

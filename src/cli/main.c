@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/peer_flags.h"
 #include "cli/specs.h"
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_LIMIT_PASSED = 3 };
@@ -71,6 +72,7 @@ static wp_status find_command(const char *name, const wp_command **out, wp_error
     for (const wp_command *const *command = wp_commands; (*out = *command); command++)
         if (strcmp((*command)->name, name) == 0)
             return WP_OK;
+    WP_TRY(wp_peer_refuse_command(name, err));
     wp_names known = { 0 };
     for (const wp_command *const *command = wp_commands; *command; command++)
         wp_names_add(&known, (*command)->name);
@@ -83,10 +85,15 @@ static wp_status find_command(const char *name, const wp_command **out, wp_error
     return WP_BAD_USAGE;
 }
 
-static wp_status run_command(const wp_command *command, int argc, char **argv, wp_error *err)
+static wp_status run_command(const wp_command *command, bool as_peer, int argc, char **argv,
+                             wp_error *err)
 {
-    wp_args args;
-    wp_status status = wp_args_parse(command, argc, argv, &args, err);
+    wp_args args = { 0 };
+    wp_notices ignored = { 0 };
+    wp_status status = wp_peer_sift_flags(command, as_peer, &argc, argv, &ignored, err);
+    if (status == WP_OK && (status = wp_args_parse(command, argc, argv, &args, err)) == WP_OK)
+        wp_console_notices(&args, &ignored);
+    wp_notices_free(&ignored);
     if (status == WP_OK && (wp_args_has(&args, "help") || wp_args_has(&args, "version"))) {
         status = describe(command, wp_args_has(&args, "version"), err);
     } else if (status == WP_OK && wp_args_has(&args, "specs")) {
@@ -105,6 +112,13 @@ static bool is_either(const char *word, const char *a, const char *b)
     return strcmp(word, a) == 0 || strcmp(word, b) == 0;
 }
 
+/* Such as -q or -VV. */
+static bool sets_verbosity(const char *word)
+{
+    return is_either(word, "--quiet", "--verbose") ||
+           (word[0] == '-' && word[1] && !word[1 + strspn(word + 1, "qV")]);
+}
+
 static wp_status run(int argc, char **argv, wp_error *err)
 {
     const wp_command *command = NULL;
@@ -121,16 +135,15 @@ static wp_status run(int argc, char **argv, wp_error *err)
     }
     if (is_either(argv[1], "-s", "--specs")) {
         WP_TRY(find_command("devices", &command, err));
-        return run_command(command, argc, argv, err);
+        return run_command(command, false, argc, argv, err);
     }
     /* -q and -V may also come before the command. */
     int first = 1;
-    while (first < argc - 1 &&
-           (is_either(argv[first], "-q", "--quiet") || is_either(argv[first], "-V", "--verbose")))
+    while (first < argc - 1 && sets_verbosity(argv[first]))
         first++;
     WP_TRY(find_command(argv[first], &command, err));
     memmove(argv + 2, argv + 1, (size_t)(first - 1) * sizeof *argv);
-    return run_command(command, argc - 1, argv + 1, err);
+    return run_command(command, wp_peer_is_name(argv[0]), argc - 1, argv + 1, err);
 }
 
 int main(int argc, char **argv)

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Usage: make.sh [deb|tarball]...
+#
+# Makes packages in the build folder's packages/. Both need Debian 12; see docs/install.md.
+# shellcheck source=../scripts/common.sh
+source "$(dirname "$0")/../scripts/common.sh"
+PACKAGES=$BUILD/packages
+
+make_deb() {
+    compile "$BUILD" all
+    cpack --config "$BUILD/CPackConfig.cmake" -B "$work" >"$work/log" || die "$(cat "$work/log")"
+    mv "$work"/*.deb "$PACKAGES"
+}
+
+# copy_notices FOLDER: those of the Debian packages whose archives are in the program.
+copy_notices() {
+    local package
+    mkdir "$1"
+    for package in $(xargs realpath <"$BUILD/portable-archives.txt" | xargs dpkg-query --search |
+        cut -d: -f1 | sort -u); do
+        cp "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
+    done
+    cp /usr/share/common-licenses/Apache-2.0 "$1/Apache-2.0.txt"
+}
+
+make_tarball() {
+    local name architecture
+    architecture=$(uname -m)
+    if [ ! -d "$SYSROOT_ENVIRONMENT/conda-meta" ]; then
+        find_conda >/dev/null || die "the tarball needs micromamba or conda, to fetch glibc 2.28"
+        conda_install "$SYSROOT_ENVIRONMENT" "$CONDA_SYSROOT"
+    fi
+    configure "$BUILD" -DWAVEPROF_SYSROOT="$SYSROOT_ENVIRONMENT/$architecture-conda-linux-gnu/sysroot"
+    compile "$BUILD" portable manual
+    name=$("$BUILD/waveprof" --version | tr ' ' -)-linux-$architecture
+    cmake --install "$BUILD" --component program --prefix "$work/$name" >/dev/null
+    install "$BUILD/waveprof-portable" "$work/$name/bin/waveprof"
+    copy_notices "$work/$name/share/doc/waveprof/third-party"
+    tar --create --gzip --sort=name --owner=0 --group=0 --numeric-owner --mode=go=rX -C "$work" \
+        --file "$work/$name.tar.gz" "$name"
+    mv "$work/$name.tar.gz" "$PACKAGES"
+}
+
+kinds=("$@")
+[ $# != 0 ] || kinds=(deb tarball)
+for kind in "${kinds[@]}"; do
+    declare -F "make_$kind" >/dev/null || die "package takes deb or tarball, not '$kind'"
+done
+require build package
+configure "$BUILD"
+mkdir -p "$PACKAGES"
+work=$(mktemp -d "$BUILD/packaging.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+for kind in "${kinds[@]}"; do
+    say "making the $kind in ${PACKAGES#"$PWD"/}"
+    "make_$kind"
+done

@@ -1,0 +1,31 @@
+import os
+
+from spack.package import *
+
+CHECKOUT = os.path.realpath(os.path.join(os.path.dirname(__file__), "..", "..", "..", ".."))
+
+
+class Waveprof(CMakePackage):
+    """A profiler for kernels on AMD Instinct GPUs. ROCm is not a dependency:
+    the copy that the application uses is found at run time."""
+
+    # The checkout that holds this recipe. In a copy, name your own mirror.
+    git = "file://" + CHECKOUT
+
+    license("MIT")
+
+    version("main", branch="main")
+
+    depends_on("c", type="build")
+    depends_on("cmake@3.20:", type="build")
+    depends_on("pkgconfig", type="build")
+    depends_on("libevent@2.1:")
+    depends_on("libyaml")
+    depends_on("ncurses")
+    depends_on("sqlite")
+    depends_on("utf8proc")
+    depends_on("yajl@2:")
+    depends_on("zlib-api")
+
+    def cmake_args(self):
+        return [self.define("WAVEPROF_TESTS", False)]

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Each way of installing gives a program that does the main job outside the checkout, with an empty
+# environment. This is slow, so it is not among ./dev test's; run ./dev package first.
+# shellcheck source=../support/harness.sh
+source "$(dirname "$0")/../support/harness.sh"
+# shellcheck source=../support/sysfs.sh
+source "$TESTS/support/sysfs.sh"
+
+VERSION=$("$WAVEPROF" --version | cut -d' ' -f2)
+OLD_GLIBC=${XDG_CACHE_HOME:-$HOME/.cache}/waveprof/glibc-2.28/$(uname -m)-conda-linux-gnu/sysroot/lib64
+
+# does_the_job COMMAND...: on CSV, JSON and SQLite it prints just what the program in the build
+# folder prints.
+does_the_job() {
+    local form
+    for form in wide json rocpd; do
+        [ -d "$form" ] || "$BUILD/waveprof-synth" "$form" --form "$form" --dispatches 36 -b sol lds
+        env -i "$@" analyze "$form" --format json --threads 2 >theirs 2>err || fail "$(cat err)"
+        wp analyze "$form" --format json
+        cmp out theirs
+    done
+    env -i "$@" diagnose wide >out 2>err
+    has out "LDS bank conflicts"
+}
+
+test_install_to_a_prefix_that_is_then_moved() {
+    cmake --install "$BUILD" --prefix "$PWD/first" >/dev/null
+    mv first "my tools"
+    does_the_job "my tools/bin/waveprof"
+    does_the_job "my tools/libexec/waveprof/rocprof-compute"
+    cmp "my tools/share/man/man1/waveprof.1" <("$WAVEPROF" manual)
+    cmp "my tools/share/bash-completion/completions/waveprof" <("$WAVEPROF" completion bash)
+    [ -f "my tools/share/doc/waveprof/install.md" ]
+}
+
+test_the_module_file_finds_its_installation_through_a_link() {
+    [ -f /usr/share/modules/init/bash ] || skip "Environment Modules is not installed"
+    cmake --install "$BUILD" --prefix "$PWD/tools" --component program >/dev/null
+    mkdir -p site/waveprof
+    ln -s "$PWD/tools/share/waveprof/modulefiles/waveprof/$VERSION" site/waveprof/
+    env -i PATH=/usr/bin:/bin bash -c 'source /usr/share/modules/init/bash && module use site &&
+        module load waveprof && type -P waveprof && man -w waveprof' >out
+    same "$(xargs <out)" "$PWD/tools/bin/waveprof $PWD/tools/share/man/man1/waveprof.1"
+}
+
+test_the_debian_package() {
+    local package=("$BUILD"/packages/waveprof_"$VERSION"_*.deb) library
+    dpkg-deb --extract "${package[0]}" root
+    does_the_job root/usr/bin/waveprof
+    ls root/usr/share/{man/man1/waveprof.1.gz,zsh/vendor-completions/_waveprof,doc/waveprof/copyright} >out
+    [ ! -e root/usr/bin/rocprof-compute ]
+    dpkg-deb --field "${package[0]}" Depends >depends
+    for library in libc6 libyaml libyajl libsqlite3 zlib libutf8proc libevent; do
+        has depends "$library"
+    done
+    apt-get --simulate install "${package[0]}" >out
+    has out "Inst waveprof"
+}
+
+test_the_tarball_needs_only_glibc_2_28() {
+    tar --extract --strip-components=1 --file "$BUILD/packages/waveprof-$VERSION-linux-$(uname -m).tar.gz"
+    objdump -p bin/waveprof >headers
+    same "$(awk '$1 == "NEEDED" && $2 !~ /^(lib(c|m|dl|pthread)\.so|ld-linux)/' headers)" ""
+    same "$({ grep -o 'GLIBC_2[0-9.]*' headers && echo GLIBC_2.28; } | sort -V | tail -1)" GLIBC_2.28
+    does_the_job bin/waveprof
+    local old=("$OLD_GLIBC/ld-2.28.so" --inhibit-cache --library-path "$OLD_GLIBC" bin/waveprof)
+    does_the_job "${old[@]}"
+
+    # The demangler, libevent and the functions that stand in for a newer glibc's.
+    sed -i 's/"synthetic::stream_copy[^"]*"/_Z4copyPDF16bi.kd/' wide/*.csv
+    env -i "${old[@]}" analyze wide --list-stats --format json >out 2>err
+    check '[.runs[0].kernels[].name] | index("copy(std::bfloat16_t*, int)") != null'
+    sysfs_machine sys mi210
+    env -i "$(type -P timeout)" --preserve-status 1 "${old[@]}" monitor --sysfs sys --listen 0 2>err || :
+    has err http://127.0.0.1:
+
+    for library in libyaml libyajl libsqlite3 zlib libutf8proc libevent libncurses libc++abi libunwind; do
+        grep -qi copyright share/doc/waveprof/third-party/"$library"*.txt
+    done
+}
+
+# Unoptimised, to be quick: it shows that the committed files are all that a build needs.
+test_a_fresh_clone() {
+    need_program git
+    git -c safe.directory='*' clone --quiet --depth 1 "file://$ROOT" clone 2>err
+    env -i PATH="$PATH" HOME="$HOME" CMAKE_BUILD_TYPE=None clone/dev install "$PWD/prefix" 2>err ||
+        fail "$(cat err)"
+    rm -rf clone
+    does_the_job prefix/bin/waveprof
+}
+
+# Without Spack, this checks only that the recipe parses and keeps up with the build.
+test_the_spack_recipe_names_every_library() {
+    need_program python3
+    local recipe=$ROOT/packaging/spack/packages/waveprof/package.py library
+    python3 -m ast "$recipe" >out
+    for library in $(awk '$1 == "build" && $2 ~ /\.pc$/ { print $4 }' "$ROOT/scripts/packages.txt"); do
+        grep -qE "depends_on\(\"(lib)?${library#lib}" "$recipe" || fail "the recipe lacks $library"
+    done
+}
+
+run_tests "$@"
