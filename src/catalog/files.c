@@ -142,7 +142,7 @@ wp_status wp_arch_read_files(const wp_arch *arch, wp_error *err)
         const char *path = wp_path_join(w.arena, catalog->config_dir, catalog->arch_folders.at[i]);
         WP_TRY(path ? read_folder(&w, path, 1) : wp_fail_memory(err));
     }
-    if (catalog->config_dir && w.files_read == 0)
+    if (catalog->config_dir && arch->known && w.files_read == 0)
         return wp_fail(err, WP_BAD_INPUT,
                        "%s: has nothing for %s; put .yaml files in a subfolder of that name, or "
                        "in the folder itself to serve every GPU",

@@ -16,6 +16,18 @@ static bool chooses_whole_table(const wp_choices *choices, const wp_panel_table 
     return own && rows >= own->row_count;
 }
 
+/* A table that the baseline's GPU lacks comes with its panel. */
+static bool chooses_whole_panel(const wp_choices *choices, const wp_panel *panel)
+{
+    const wp_choice *c = choices->at;
+    while (c < choices->at + choices->n && !(c->panel && strcmp(c->panel->id, panel->id) == 0))
+        c++;
+    bool whole = c < choices->at + choices->n;
+    for (size_t i = 0; whole && i < c->panel->table_count; i++)
+        whole = chooses_whole_table(choices, &c->panel->tables[i]);
+    return whole;
+}
+
 static bool is_same_row(const wp_choice *a, const wp_choice *b)
 {
     return a->row && b->row && a->table && strcmp(a->table->id, b->table->id) == 0 &&
@@ -29,7 +41,7 @@ static wp_status translate_places(const wp_choices *choices, const wp_choices *a
     bool whole = false;
     for (const wp_choice *item = all->at; item < all->at + all->n; item++) {
         if (item == all->at || item[-1].table != item->table)
-            whole = chooses_whole_table(choices, item->table);
+            whole = chooses_whole_table(choices, item->table) || chooses_whole_panel(choices, item->panel);
         wp_choice taken = *item;
         taken.named = choices->at->named;
         if (whole && !WP_PUSH(*out, taken))
@@ -114,7 +126,7 @@ static wp_status add_measure(lister *l, wp_measure m)
         return wp_fail_memory(l->err);
     m.repeat = wp_names_count(&l->seen) == known;
     if (m.channel != WP_NO_CHANNEL) {
-        m.name = wp_arena_printf(arena, "%s [%d]", m.name, m.channel);
+        m.name = wp_arena_printf(arena, "%s #%d", m.name, m.channel);
         if (!m.name || (m.id && !(m.id = wp_arena_printf(arena, "%s.%d", m.id, m.channel))))
             return wp_fail_memory(l->err);
     }

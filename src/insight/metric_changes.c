@@ -130,7 +130,7 @@ static wp_status notices_of(const evaluator *e, const wp_metric_change *metric, 
     }
     if (metric->measure->cell[which])
         return wp_notices_add(out, e->err, "channels-differ", "it has another number of channels");
-    return wp_notices_add(out, e->err, wp_mark_code(WP_MARK_ABSENT), "the report of %s lacks it",
+    return wp_notices_add(out, e->err, wp_mark_code(WP_MARK_ABSENT), "its table has no such row on %s",
                           e->comparison->request.arch[which]->name);
 }
 

@@ -9,6 +9,9 @@
 /* An interval that reaches this factor either way does not show that nothing changed. */
 #define WIDEST_UNCHANGED 1.25
 
+/* A baseline this far below the other value is what rounding left of a zero. */
+#define RESIDUE 1e-12
+
 /* A total is judged only if kernels with too few samples make up less of it than this. */
 #define MOST_UNSAMPLED 0.1
 
@@ -73,13 +76,14 @@ static bool has_enough(const wp_estimate *estimate)
 wp_change wp_change_between(const wp_yardstick *yardstick, const wp_estimate *baseline,
                           const wp_estimate *other)
 {
-    double a = baseline->mean, b = other->mean, percent = a == b ? 0 : 100 * (b - a) / fabs(a);
+    double a = baseline->mean, b = other->mean;
+    double percent = a == b ? 0 : fabs(a) > RESIDUE * fabs(b) ? 100 * (b - a) / fabs(a) : NAN;
     wp_change change = { a, b, isfinite(percent) ? percent : NAN, NAN, NAN, WP_TOO_FEW_SAMPLES,
                          .sampled = has_enough(baseline) && has_enough(other) };
     if (!change.sampled)
         return change;
     /* On a scale of logarithms where there is one, so that halving mirrors doubling. */
-    bool positive = a > 0 && b > 0;
+    bool positive = a > 0 && b > 0 && !isnan(percent);
     double size = a == b ? 1 : fmax(fabs(a), fabs(b));
     double step = positive ? log(b / a) : (b - a) / size;
     double margin = margin_of(yardstick, wp_scatter_add(in_units_of(baseline, positive ? a : size),

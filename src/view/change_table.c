@@ -1,7 +1,9 @@
 #include "view/change_table.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "view/text.h"
 
 enum { ID_WIDTH = 7, NAME_WIDTH = 32, VALUE_WIDTH = 8, NARROWEST_NAME = 22, NARROWEST_UNIT = 11 };
@@ -59,15 +61,22 @@ static void add_change(wp_change_table *table, const wp_metric_change *m)
                          wp_figure_change(&table->document->figures, m->change.percent).text);
 }
 
+/* Among several runs, a notice that is not the baseline's alone gets the number of its column. */
+static bool add_notice(wp_notices *all, const wp_notice *notice, size_t run)
+{
+    wp_error err;
+    if (run == 0 || wp_text_starts(notice->message, "baseline"))
+        return wp_notices_add(all, &err, notice->code, "%s", notice->message) == WP_OK;
+    return wp_notices_add(all, &err, notice->code, "%srun %zu%s", wp_text_starts(notice->message, "both") ? "baseline and " : "", run, strchr(notice->message, ':')) == WP_OK;
+}
+
 static void add_name(wp_change_table *table, const char *name,
                      const wp_metric_change *const *metrics, size_t others)
 {
     wp_notices all = { 0 };
-    wp_error err;
     for (size_t i = 0; i < others; i++)
         for (size_t n = 0; metrics[i] && n < metrics[i]->notice_count; n++)
-            table->layout.failed |= wp_notices_add(&all, &err, metrics[i]->notices[n].code, "%s",
-                                                   metrics[i]->notices[n].message) != WP_OK;
+            table->layout.failed |= !add_notice(&all, &metrics[i]->notices[n], others > 1 ? i + 1 : 0);
     wp_footnotes_name(table->notes, name, all.list.at, all.list.n, &table->layout);
     wp_notices_free(&all);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "view/change_table.h"
 
 static bool is_baseline_row(const wp_measure *measure)
@@ -64,7 +65,7 @@ static void write_table(panel_writer *w, const wp_measure *first)
     if (w->table.layout.cells.n && !first->panel) {
         wp_document_heading(document, WP_HEADING_SECTION, first->counter ? "Counters as recorded" : "Other metrics");
     } else if (w->table.layout.cells.n) {
-        if (first->panel != w->panel)
+        if (!w->panel || strcmp(first->panel->id, w->panel->id) != 0)
             wp_document_heading(document, WP_HEADING_SECTION, "%s. %s", first->panel->id,
                                 first->panel->title);
         if (first->panel->table_count > 1)
@@ -73,6 +74,35 @@ static void write_table(panel_writer *w, const wp_measure *first)
         w->panel = first->panel;
     }
     wp_layout_write(&w->table.layout, document);
+}
+
+/* By id, and then the metrics of no panel. */
+static int compare_tables(const void *left, const void *right)
+{
+    const wp_panel_table *a = (*(const wp_measure *const *)left)->table;
+    const wp_panel_table *b = (*(const wp_measure *const *)right)->table;
+    return a && b ? wp_text_compare_natural(a->id, b->id) : !a - !b;
+}
+
+static bool write_tables(panel_writer *w)
+{
+    WP_VEC(const wp_measure *) firsts = { 0 };
+    wp_names ids = { 0 };
+    bool ok = true;
+    for (size_t c = 0; c < w->count; c++) {
+        const wp_measures *measures = &w->compared[c].comparison->measures;
+        for (const wp_measure *m = measures->list.at; ok && m < measures->list.at + measures->list.n; m++) {
+            uint32_t number = wp_names_add(&ids, m->table ? m->table->id : "");
+            ok = number != WP_NONE && (number < firsts.n || WP_PUSH(firsts, m));
+        }
+    }
+    if (firsts.n)
+        qsort(firsts.at, firsts.n, sizeof *firsts.at, compare_tables);
+    for (size_t i = 0; ok && i < firsts.n; i++)
+        write_table(w, firsts.at[i]);
+    free(firsts.at);
+    wp_names_free(&ids);
+    return ok;
 }
 
 static bool name_runs(panel_writer *w, wp_arena *arena)
@@ -100,10 +130,7 @@ wp_status wp_compared_write_panels(const wp_compared *compared, size_t count, wp
     for (size_t i = 0; ok && count > 1 && i < count; i++)
         wp_document_line(document, WP_STYLE_PLAIN, "%s is %s", w.headings[i + 1],
                          compared[i].subject[WP_OTHER]->path);
-    const wp_measure *measures = first->measures.list.at;
-    for (size_t i = 0; ok && i < first->metric_count; i++)
-        if (measures[i].cell[WP_BASELINE] && (i == 0 || measures[i].table != measures[i - 1].table))
-            write_table(&w, &measures[i]);
+    ok = ok && write_tables(&w);
     if (wp_names_count(&notes.messages))
         wp_document_heading(document, WP_HEADING_SECTION, "Notes");
     wp_footnotes_write(&notes, WP_STYLE_FAINT, document);

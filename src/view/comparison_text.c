@@ -74,7 +74,7 @@ static void write_check(const wp_comparison_writer *w, const wp_limit_check *che
     if (!check->failed && check->unjudged == check->checked)
         wp_out_printf(&text, "%s: not judged, for lack of samples", check->limit->text);
     else if (!check->failed)
-        wp_out_printf(&text, "%s: not passed beyond the noise", check->limit->text);
+        wp_out_printf(&text, "%s: no change beyond both it and the noise", check->limit->text);
     if (!check->failed && check->unjudged && check->unjudged < check->checked)
         wp_out_printf(&text, "; %zu of %zu kernels could not be judged", check->unjudged,
                       check->checked);
