@@ -81,6 +81,7 @@ static wp_status build_view(wp_arch *arch, const char *name, wp_error *err)
     wp_arch_tables *tables = arch->tables;
     const wp_section *known = &tables->catalog->architectures;
     const wp_entry *entry = wp_section_find(known, name);
+    arch->config_dir = tables->catalog->config_dir;
     arch->known = entry != NULL;
     arch->series = entry ? wp_yaml_text(wp_yaml_get(entry->value, "series")) : "";
     tables->self = entry ? (wp_arch_set)1 << (entry - known->entries.at) : 0;

@@ -65,6 +65,9 @@ bool wp_collect_command(const wp_report *report, wp_arena *arena, wp_strings *wo
     for (size_t i = 0; i < WP_COUNT(start); i++)
         if (!WP_PUSH(*words, start[i]))
             return false;
+    const char *own_panels = report->subject->arch->config_dir;
+    if (own_panels && !(WP_PUSH(*words, "--config-dir") && WP_PUSH(*words, own_panels)))
+        return false;
     return push_blocks(report, words) && wp_collect_application(report->subject->run, arena, words);
 }
 

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#define ROUNDING 1e-9
+
 static wp_status visit_batch(wp_part part, size_t count, wp_part_fn *visit, void *argument,
                              wp_error *err)
 {
@@ -51,9 +53,19 @@ static bool brings_item(const wp_report_row *row, size_t column)
            (column == 0 || row->items[column] != row->items[column - 1]);
 }
 
+/* The engine knows the peak of a metric, but not that of a formula as written. */
+static bool is_past_written_peak(const wp_part *part, const wp_report_table *table,
+                                 const wp_report_row *row)
+{
+    for (size_t i = 0; !row->source->metric && i < table->source->column_count; i++)
+        if (strcmp(table->source->columns[i].key, "pct_of_peak") == 0)
+            return wp_part_value(part, row, i) > 100 * (1 + ROUNDING);
+    return false;
+}
+
 unsigned wp_part_marks(const wp_part *part, const wp_report_table *table, const wp_report_row *row)
 {
-    unsigned marks = 0;
+    unsigned marks = is_past_written_peak(part, table, row) ? WP_MARK_OUT_OF_RANGE : 0;
     for (size_t i = 0; i < table->source->column_count; i++)
         if (brings_item(row, i))
             marks |= wp_result_marks(part->result, part->index, row->items[i]);
@@ -78,6 +90,9 @@ wp_status wp_part_notices(const wp_part *part, const wp_report_table *table,
             evaluated = true;
             WP_TRY(wp_result_notices(part->result, part->index, row->items[i], out, err));
         }
+    if (is_past_written_peak(part, table, row))
+        WP_TRY(wp_notices_add(out, err, wp_mark_code(WP_MARK_OUT_OF_RANGE),
+                              "above the peak that its panel gives"));
     return evaluated ? WP_OK
                      : wp_notices_add(out, err, "no-formula", "its panel gives it no formula");
 }

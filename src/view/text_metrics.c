@@ -134,7 +134,7 @@ static bool in_doubt(const sheet *s, const wp_report_row *row, size_t column)
     const wp_cell *cell = &row->cells[column];
     unsigned marks = wp_result_marks(part->result, part->index, row->items[column]);
     if (!cell->metric)
-        return marks & WP_MARKS_DOUBT;
+        return (column ? marks : wp_part_marks(part, s->table, row)) & WP_MARKS_DOUBT;
     if (cell->stat == WP_STAT_AVG || cell->stat == WP_STAT_MEDIAN)
         return marks & WP_MARKS_DOUBT & ~(unsigned)WP_MARK_ODD_EXTREME;
     double value = wp_part_value(part, row, column);

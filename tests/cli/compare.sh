@@ -1,0 +1,234 @@
+#!/usr/bin/env bash
+# compare, and analyze with several inputs, on made-up runs.
+# shellcheck source=tests/support/harness.sh
+source "$(dirname "$0")/../support/harness.sh"
+# shellcheck source=tests/support/workload.sh
+source "$TESTS/support/workload.sh"
+
+# shellcheck disable=SC2016
+JQ_FILTERS+='
+def c: .comparisons[0];
+def kernel($n): first(c.kernels[] | select(.name == $n));
+def change($m): first(c.metrics[] | select(.id == $m or .key == $m));'
+
+# record FOLDER COUNTERS KERNEL,NS[,VALUE...]...: four launches of each, up to 1.5% apart.
+record() {
+    printf '%s\n' "${@:3}" | awk -F, -v OFS=, '
+        { ns = $2; for (i = 0; i < 4; i++) { $2 = ns * (0.9925 + i * 0.005); print id++, $0 } }' |
+        workload "$1" "$2"
+}
+
+compare() {
+    wp compare "$@" --format json
+}
+
+test_kernels_pair_by_name_and_come_by_time_gained_or_lost() {
+    record a SQ_WAVES A,400000,1 B,200000,1 C,100000,1 gone,10000,1
+    record b SQ_WAVES C,500000,1 B,200000,1 A,100000,1 new,20000,1
+    compare a b
+    check '[c.kernels[] | [.name, .status]] == [["C", "slower"], ["A", "faster"],
+        ["new", "only-in-other"], ["gone", "only-in-baseline"], ["B", "unchanged"]]'
+    check 'kernel("A") | (.change_percent | near(-75)) and (.lost_ns | near(-1200000))'
+    check 'kernel("A").interval_percent | .[0] < -75 and .[0] > -76 and .[1] > -75 and .[1] < -74'
+    check 'kernel("gone") | .change_percent == null and .interval_percent == null and .other == null'
+    check 'c.total_ns | (.baseline | near(2840000)) and .status == "slower"'
+    wp compare a b
+    has out "Kernels    1 faster, 1 slower, 1 unchanged, 1 only in the baseline"
+    has out "1.20 ms gained over 4 launches"
+    has out "--pair OLD=NEW"
+}
+
+test_one_launch_is_too_few_to_judge() {
+    abc_workload a
+    abc_workload b
+    sed -i 's/,A,/,X,/; s/,C,/,A,/; s/,X,/,C,/' b/pmc_perf.csv
+    compare a b
+    check 'kernel("A") | .status == "too-few-samples" and (.change_percent | near(-200 / 3))'
+    check 'kernel("A").interval_percent == null and c.total_ns.status == "too-few-samples"'
+    sed -i 's/,A,/,X,/; s/,B,/,Y,/; s/,C,/,Z,/' b/pmc_perf.csv
+    compare a b -k 0
+    check '[c.kernels[].status] | sort == ["only-in-baseline", "only-in-other"]'
+}
+
+test_a_slow_pass_widens_the_interval() {
+    for run in a:100000:100100:99900 b:104000:104100:103900 c:100000:112000:100000; do
+        IFS=: read -r folder first second third <<<"$run"
+        sysinfo "$folder"
+        seq 0 49 | sed "s/\$/,k,$first,1/" | pass_file "$folder/pmc_perf_0.csv" SQ_WAVES
+        seq 0 49 | sed "s/\$/,k,$second,1/" | pass_file "$folder/pmc_perf_1.csv" TCC_HIT_sum
+        seq 0 49 | sed "s/\$/,k,$third,1/" | pass_file "$folder/pmc_perf_2.csv" TCC_MISS_sum
+    done
+    compare a b c
+    check '[.comparisons[] | .path, .kernels[0].status] == ["b", "slower", "c", "unchanged"]'
+    check 'all(.comparisons[].kernels[0]; (.change_percent | near(4)) and .other.timed_passes == 3)'
+    compare a b --noise 5
+    check 'kernel("k").status == "unchanged"'
+}
+
+test_shapes_pair_apart_and_a_retiled_kernel_still_pairs() {
+    record a Grid_Size,Arch_VGPR k,10000,1024,8 k,80000,8192,8 k,30000,512,8 tiled,40000,4096,8
+    record b Grid_Size,Arch_VGPR k,40000,8192,16 k,10000,1024,16 tiled,20000,2048,8
+    compare a b
+    check '[c.kernels[] | [.name, .baseline.grid_size, .other.grid_size, .status, .retiled]] == [
+        ["k", 8192, 8192, "faster", false], ["k", 512, null, "only-in-baseline", false],
+        ["tiled", 4096, 2048, "faster", true], ["k", 1024, 1024, "unchanged", false]]'
+    wp compare a b
+    has out "k (grid 8,192/256)"
+    grep -qE 'Grid +4,096 +2,048' out || fail "$(cat out)"
+}
+
+test_shapes_that_all_changed_pair_in_launch_order_or_together() {
+    record a Grid_Size k,10000,1024 k,80000,8192
+    record b Grid_Size k,20000,512 k,20000,4096
+    record c Grid_Size k,90000,512
+    compare a b c
+    check '[c.kernels[] | [.baseline.grid_size, .other.grid_size]] == [[8192, 4096], [1024, 512]]'
+    check '.comparisons[1].kernels | length == 1 and .[0].baseline.shapes == 2 and .[0].retiled'
+}
+
+test_a_renamed_kernel_is_followed() {
+    record a SQ_WAVES gemm_v1,200000,1 'operator=(x),1000,1' gemm_tail,1000,1
+    record b SQ_WAVES gemm_v2,100000,1 'operator=(y),1000,1'
+    compare a b --pair gemm_v1=v2 --pair 'operator=(x)=operator=(y)'
+    check 'kernel("gemm_v1") | .status == "faster" and .other.name == "gemm_v2"'
+    check 'kernel("operator=(x)").other.name == "operator=(y)"'
+    exits 1 compare a b --pair gemm=v2
+    has err "'gemm' matches 2 selected kernels"
+    exits 1 compare a b --pair gemm_v1=v3
+    has err "[0] gemm_v2"
+    exits 2 compare a b --pair gemm_v1
+    exits 2 compare a b --pair gemm_v1=v2 --pair gemm_tail=v2
+    printf 'old = gemm_v1\nnew = gemm_v2\n' >aliases
+    compare a b --pair old=new --kernel-alias aliases
+    check 'kernel("gemm_v1") | .label == "old" and .other.label == "new"'
+}
+
+test_one_run_against_itself_under_two_filters() {
+    record w SQ_WAVES gemm_v1,200000,10 gemm_v2,100000,30
+    compare -p w -k 0 -p w -k 1
+    check 'c.kernels | length == 1 and .[0].status == "faster"'
+    check 'c.baseline_selection == "-k 0" and c.selection == "-k 1"'
+    wp compare -p w -k gemm_v1 -p w -k gemm_v2
+    grep -qE '^ +gemm_v1 +gemm_v2 +Change' out || fail "$(cat out)"
+}
+
+test_changes_are_unrounded_and_none_comes_from_zero_or_a_gap() {
+    record a SQ_INSTS,SQ_BUSY_CU_CYCLES,SQ_INSTS_LDS,TCC_REQ_sum k,1000,100,1000,0,50
+    record b SQ_INSTS,SQ_BUSY_CU_CYCLES,SQ_INSTS_LDS k,1000,102,1000,7
+    compare a b --decimal 0
+    check 'change("cu.ipc").change_percent | near(2)'
+    check 'change("insts.lds") | .baseline == 0 and .other == 7 and .change_percent == null'
+    check 'all(c.metrics[]; .key != "l2.requests")'
+    check 'c.not_compared[] | select(.key == "l2.requests") | .reason == "other run: TCC_REQ_sum was not collected"'
+    compare b a
+    check 'c.not_compared[] | select(.key == "l2.requests") | .reason | startswith("baseline: TCC_REQ_sum")'
+    check 'change("insts.lds").change_percent == -100'
+    wp compare a b -b insts.lds l2.requests
+    grep -qE 'LDS Instructions +0 +7 +from 0' out || fail "$(cat out)"
+    grep -qE 'L2 Requests \[1\] +50 +n/a +requests' out || fail "$(cat out)"
+}
+
+test_ids_are_the_baselines_on_any_gpu() {
+    record a TCC_HIT_sum,TCC_MISS_sum k,1000,50,50
+    record b TCC_HIT_sum,TCC_MISS_sum,SQ_INSTS_VALU_MFMA_MOPS_F8 k,1000,75,25,1
+    sysinfo b gpu_arch=gfx942 gpu_model=MI300X_A1 cu_per_gpu=304
+    compare a b -b 2.1.20
+    check '[c.metrics[] | [.id, .key, .baseline, .other, .change_percent]] == [["2.1.20", "l2.hit_rate", 50, 75, 50]]'
+    check 'any(c.system_differences[]; . == {name: "cu_per_gpu", baseline: 104, other: 304})'
+    compare a b -b 2
+    check 'c.not_compared[] | select(.key == "mfma.flops_f8") | .reason | contains("gfx90a")'
+    wp analyze -p a -p b -b 2.1.20 --format json
+    check '[.runs[].metrics[] | [.id, .values.avg]] == [["2.1.20", 50], ["2.1.21", 75]]'
+    check 'change("l2.hit_rate").change_percent == 50'
+    wp analyze a b a -b 2.1.20
+    grep -qE '^2.1.20 +L2 Cache Hit Rate +50 +75 +\+50.0% +50 +0% +%' out || fail "$(cat out)"
+}
+
+test_a_correction_changes_one_fact_of_each_run() {
+    record a SQ_ACTIVE_INST_VALU,GRBM_GUI_ACTIVE k,1000,1040,1000
+    record b SQ_ACTIVE_INST_VALU,GRBM_GUI_ACTIVE k,1000,1040,1000
+    sysinfo b cu_per_gpu=110
+    compare a b --specs-correction max_mclk:1000
+    check 'change("2.1.9") | .baseline == 1 and (.other | near(104 / 110))'
+    check 'change("gpu.hbm_bandwidth") | .baseline == 1024 and .other == 1024'
+}
+
+test_the_metric_that_matters_comes_first_with_its_finding() {
+    local counters=GRBM_GUI_ACTIVE,SQ_LDS_IDX_ACTIVE,SQ_LDS_BANK_CONFLICT,SQ_INSTS_SALU,SQ_INSTS_VMEM
+    record a $counters k,1000000,1600000,150000000,120000000,20,4000000
+    record b $counters k,400000,640000,30000000,0,0,3000000
+    compare a b
+    check 'kernel("k").metrics | .[0].key == "lds.conflict_share" and all(.key != "insts.salu")'
+    check '[kernel("k").findings_gone[].rule] == ["lds-bank-conflicts"]'
+    wp compare b a
+    has out "New finding: LDS bank conflicts"
+    record blind GRBM_GUI_ACTIVE k,400000,640000
+    compare a blind
+    check 'kernel("k").findings_gone == []'
+}
+
+test_a_limit_fails_only_beyond_itself_and_the_noise() {
+    record a SQ_WAVES k,100000,1
+    record slow SQ_WAVES k,110000,1
+    printf '%s\n' 0,k,80000,1 1,k,100000,1 2,k,120000,1 3,k,140000,1 | workload wild SQ_WAVES
+    exits 3 compare a slow --fail-on 'time>5%' --format json -o result.json
+    has err "slow fails time>5%: k went from 100 us to 110 us (+10.0%)"
+    check 'c.limits[0] | .failed and .beyond_limit[0].beyond_noise' result.json
+    exits 3 compare a a slow --fail-on 'time > 105us'
+    exits 3 compare a slow --fail-on 'total>9%'
+    wp compare a slow --fail-on 'time>15%' --fail-on 'time>0.2ms'
+    wp compare slow a --fail-on 'time>5%'
+    wp compare a wild --fail-on 'time>5%'
+    has out "which may be noise"
+    abc_workload once
+    wp compare once once --fail-on 'time>5%'
+    has err "could not judge 3 of 3"
+}
+
+test_a_limit_on_a_metric() {
+    record a TCC_HIT_sum,TCC_MISS_sum,Scratch_Per_Workitem k,1000,80,20,0
+    record b TCC_HIT_sum,TCC_MISS_sum,Scratch_Per_Workitem k,1000,60,40,16
+    exits 3 compare a b --fail-on 'l2.hit_rate<-20%' -b 7
+    exits 3 compare a b --fail-on '2.1.20<70'
+    exits 3 compare a b --fail-on 'launch.scratch_bytes>1000%'
+    wp compare a b --fail-on 'l2.hit_rate<-30%' --fail-on 'l2.hit_rate>1%' --fail-on 'l2.hit_rate<50'
+    exits 1 compare a b --fail-on 'insts.lds>5%'
+    has err "nothing to check: both runs: SQ_INSTS_LDS was not collected"
+    exits 2 compare a b --fail-on 'l2.hitrate<5%'
+    has err "did you mean 'l2.hit_rate'?"
+    for limit in time 'time>5' 'time>' '>5%' 'time>-5%' 'time>5%x' 'l2>5%' 'l2.hit_rate>5ms'; do
+        exits 2 compare a b --fail-on "$limit"
+    done
+}
+
+# Among 200 kernels with 10% of noise, several look more than 5% slower.
+test_many_noisy_kernels_do_not_fail_a_limit() {
+    for seed in 1 2; do
+        awk -v x=$seed 'BEGIN { for (i = 0; i < 1000; i++) {
+            sum = 0
+            for (n = 0; n < 12; n++) sum += (x = x * 16807 % 2147483647) / 2147483647
+            printf "%d,k%d,%d\n", i, i % 200, 100000 + 10000 * (sum - 6) } }' | workload "run$seed" ""
+    done
+    compare run1 run2 --fail-on 'time>5%'
+    check 'c.limits[0] | .checked == 200 and (.beyond_limit | length > 10) and (.failed | not)'
+    check 'any(c.kernels[]; .status == "slower")'
+}
+
+test_every_format_keeps_a_name_as_text() {
+    record a SQ_WAVES '=a|b<i>*c*,200000,1'
+    record b SQ_WAVES '=a|b<i>*c*,100000,1'
+    wp compare a b --format markdown
+    has out '| Time of a launch | 200 | 100 | -50.0% | us |'
+    lacks out 'a|b<i>'
+    wp compare a b --format csv
+    has out "a,b,measured,kernel,,,'=a|b<i>*c*,ns,200000,100000,-50,"
+    same "$(awk -F, '{ print NF }' out | sed -n 1,3p | sort -u)" 23
+}
+
+test_one_input_is_a_usage_error() {
+    abc_workload a
+    exits 2 compare a
+    has err "name a baseline and at least one other run"
+}
+
+run_tests "$@"
