@@ -159,12 +159,29 @@ static void compute_scalar(const evaluation *e, const wp_step *step)
     }
 }
 
+/* Most columns are wanted only for their mean. Over a whole table, the table knows that. */
+static bool reduce_from_total(const evaluation *e, uint32_t series)
+{
+    const wp_step_key *is = &wp_step_at(e->steps, series)->is;
+    const wp_run *run = e->rows.run;
+    if (is->kind != WP_STEP_COLUMN || e->result->group_count != 1 ||
+        e->rows.count != run->dispatches.n)
+        return false;
+    const wp_pass *pass = &run->passes.at[is->pass];
+    if (pass->rows || wp_table_rows(pass->table) != e->rows.count)
+        return false;
+    double total = wp_table_exact_total(pass->table, is->column);
+    return !isnan(total) &&
+           wp_reduce_sum(e->steps, series, total, e->rows.count, e->result->scalars);
+}
+
 static bool list_work(evaluation *e, uint32_t series)
 {
     bool reduced = false, pooled = false;
     for (uint32_t r = wp_step_at(e->steps, series)->first_reduction; r;
          r = wp_step_at(e->steps, r)->next_reduction)
         *(wp_step_at(e->steps, r)->is.kind == WP_STEP_AGGREGATE ? &reduced : &pooled) = true;
+    reduced = reduced && !reduce_from_total(e, series);
     return (!reduced || WP_PUSH(e->reduced, series)) && (!pooled || WP_PUSH(e->pooled, series));
 }
 

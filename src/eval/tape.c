@@ -6,7 +6,8 @@
 #include "eval/loops.h"
 #include "eval/sources.h"
 
-enum { BLOCK_ROWS = 1024 };
+/* Each strip that a block touches costs a call, and a system call if it is on disk. */
+enum { BLOCK_ROWS = 4096 };
 
 /* Arguments first. Returns the step's instruction, or WP_NONE when memory runs out. */
 static uint32_t emit(wp_tape *tape, uint32_t number)

@@ -20,14 +20,15 @@ static inline uint64_t bits_of(double value)
 
 /* What a strip's form depends on. */
 typedef struct {
-    double lowest, highest;
+    double lowest, highest, sum;
     bool fractions; /* minus zero counts as one, since a code would lose its sign */
     bool gaps;
 } survey;
 
 /* A missing value fails both comparisons, and so changes nothing. */
-static inline void include(double *lowest, double *highest, double value)
+static inline void include(double *lowest, double *highest, double *sum, double value)
 {
+    *sum += value;
     *lowest = *lowest > value ? value : *lowest;
     *highest = *highest < value ? value : *highest;
 }
@@ -35,7 +36,7 @@ static inline void include(double *lowest, double *highest, double value)
 WP_VECTORISED static survey look_at(const double *values, size_t count)
 {
     survey found = { .lowest = INFINITY, .highest = -INFINITY };
-    double lowest[LANES], highest[LANES];
+    double lowest[LANES], highest[LANES], sums[LANES] = { 0 };
     for (size_t lane = 0; lane < LANES; lane++) {
         lowest[lane] = found.lowest;
         highest[lane] = found.highest;
@@ -44,10 +45,11 @@ WP_VECTORISED static survey look_at(const double *values, size_t count)
     for (; i + LANES <= count; i += LANES)
 #pragma GCC unroll 1
         for (size_t lane = 0; lane < LANES; lane++)
-            include(lowest + lane, highest + lane, values[i + lane]);
+            include(lowest + lane, highest + lane, sums + lane, values[i + lane]);
     for (; i < count; i++)
-        include(lowest, highest, values[i]);
+        include(lowest, highest, sums, values[i]);
     for (size_t lane = 0; lane < LANES; lane++) {
+        found.sum += sums[lane];
         found.lowest = lowest[lane] < found.lowest ? lowest[lane] : found.lowest;
         found.highest = highest[lane] > found.highest ? highest[lane] : found.highest;
     }
@@ -61,9 +63,8 @@ WP_VECTORISED static survey look_at(const double *values, size_t count)
     return found;
 }
 
-static wp_strip choose_form(const double *values, size_t count)
+static wp_strip choose_form(survey found)
 {
-    const survey found = look_at(values, count);
     const double highest = found.highest;
     wp_strip strip = { .base = found.lowest, .gaps = found.gaps };
     double span = highest - strip.base;
@@ -103,9 +104,11 @@ WP_VECTORISED static void encode(wp_strip strip, const double *restrict values, 
     FOR_NARROW_CODES(strip, ENCODE);
 }
 
-wp_strip wp_strip_pack(const double *values, size_t count, void *codes)
+wp_strip wp_strip_pack(const double *values, size_t count, void *codes, double *total)
 {
-    const wp_strip strip = choose_form(values, count);
+    const survey found = look_at(values, count);
+    const wp_strip strip = choose_form(found);
+    *total = !found.fractions && found.lowest >= 0 && found.highest < 0x1p51 ? found.sum : NAN;
     if (strip.width == 8)
         memcpy(codes, values, count * sizeof *values);
     else
@@ -120,7 +123,8 @@ wp_strip wp_strip_pack(const double *values, size_t count, void *codes)
     for (size_t i = 0; strip.gaps && i < count; i++)                                               \
         out[i] = ((const type *)codes)[AT] == (type)UINT32_MAX ? NAN : out[i];
 
-WP_VECTORISED static void decode(wp_strip strip, const void *restrict codes, size_t count, double *restrict out)
+WP_VECTORISED static void decode(wp_strip strip, const void *restrict codes, size_t count,
+                                 double *restrict out)
 {
 #define AT i
     FOR_NARROW_CODES(strip, DECODE);

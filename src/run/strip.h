@@ -18,8 +18,9 @@ typedef struct {
     bool gaps;
 } wp_strip;
 
-/* Writes count * width bytes to `codes`, which is aligned for doubles. `count` is at least 1. */
-wp_strip wp_strip_pack(const double *values, size_t count, void *codes);
+/* Writes count * width bytes to `codes`, which is aligned for doubles. `count` is at least 1.
+ * `*total` is the values' sum if all are whole and none is negative, and otherwise missing. */
+wp_strip wp_strip_pack(const double *values, size_t count, void *codes, double *total);
 
 void wp_strip_unpack(wp_strip strip, const void *codes, size_t count, double *out);
 

@@ -19,13 +19,18 @@ typedef struct {
     uint32_t offset; /* of its codes in the block */
 } placed_strip;
 
+typedef struct {
+    placed_strip strip;
+    double total;
+} loose_strip;
+
 struct wp_table_block {
     wp_context *context;
     size_t rows, columns, bytes;
     char *codes; /* charged to the budget; NULL if there are none, or if they are spilled */
     bool spilled;
     uint64_t scratch_offset;
-    placed_strip *strips; /* one for each column, until the block is in a table */
+    loose_strip *strips; /* one for each column, until the block is in a table */
 };
 
 typedef WP_VEC(placed_strip) strip_list;
@@ -34,6 +39,7 @@ struct wp_table {
     wp_context *context;
     wp_names names;
     WP_VEC(strip_list) columns;
+    WP_VEC(double) totals; /* for each column, the sum of its strips' totals */
     WP_VEC(wp_table_block *) blocks;
     size_t rows;
 };
@@ -74,17 +80,21 @@ void wp_table_free(wp_table *table)
         free(table->columns.at[i].at);
     free(table->blocks.at);
     free(table->columns.at);
+    free(table->totals.at);
     wp_names_free(&table->names);
     free(table);
 }
 
 uint32_t wp_table_add_column(wp_table *table, const char *name)
 {
-    if (!WP_RESERVE(table->columns, table->columns.n + 1))
+    if (!WP_RESERVE(table->columns, table->columns.n + 1) ||
+        !WP_RESERVE(table->totals, table->totals.n + 1))
         return WP_NONE;
     uint32_t column = wp_names_add(&table->names, name);
-    if (column == table->columns.n)
+    if (column == table->columns.n) {
         table->columns.at[table->columns.n++] = (strip_list){ 0 };
+        table->totals.at[table->totals.n++] = 0;
+    }
     return column;
 }
 
@@ -128,8 +138,9 @@ static void pack_columns(wp_table_block *block, const wp_table_cells *cells, dou
             values = cells->at + c * cells->column_step;
         else if (c % TILE_COLUMNS == 0)
             take_columns(cells, c, wp_min(cells->columns - c, TILE_COLUMNS), tile);
-        wp_strip form = wp_strip_pack(values, cells->rows, codes + block->bytes);
-        block->strips[c] = (placed_strip){ form, block, .offset = (uint32_t)block->bytes };
+        wp_strip form =
+            wp_strip_pack(values, cells->rows, codes + block->bytes, &block->strips[c].total);
+        block->strips[c].strip = (placed_strip){ form, block, .offset = (uint32_t)block->bytes };
         size_t bytes = cells->rows * form.width, padding = -bytes % sizeof(double);
         memset(codes + block->bytes + bytes, 0, padding);
         block->bytes += bytes + padding;
@@ -192,8 +203,9 @@ static wp_status place(wp_table *table, wp_table_block *block, size_t row, size_
         return wp_fail_memory(err);
     }
     for (size_t c = 0; c < block->columns; c++) {
-        block->strips[c].first = (uint32_t)row;
-        if (!WP_PUSH(table->columns.at[column + c], block->strips[c]))
+        block->strips[c].strip.first = (uint32_t)row;
+        table->totals.at[column + c] += block->strips[c].total;
+        if (!WP_PUSH(table->columns.at[column + c], block->strips[c].strip))
             return wp_fail_memory(err);
     }
     free(block->strips);
@@ -243,6 +255,7 @@ wp_status wp_table_put_column(wp_table *table, const char *name, const double *v
     if (column == WP_NONE)
         return wp_fail_memory(err);
     table->columns.at[column].n = 0;
+    table->totals.at[column] = 0;
     return place_columns(table, values, table->rows, 1, 0, column, err);
 }
 
@@ -258,6 +271,7 @@ static wp_status move_rows(wp_table *table, wp_table *from, wp_error *err)
         uint32_t column = wp_table_add_column(table, wp_names_text(&from->names, c));
         if (column == WP_NONE)
             return wp_fail_memory(err);
+        table->totals.at[column] += from->totals.at[c];
         for (size_t i = 0; i < from->columns.at[c].n; i++) {
             placed_strip strip = from->columns.at[c].at[i];
             strip.first += first;
@@ -292,6 +306,12 @@ bool wp_table_has_gaps(const wp_table *table, uint32_t column)
     for (size_t i = 0; i < strips->n; i++)
         covered += strips->at[i].form.gaps ? 0 : strips->at[i].block->rows;
     return covered < table->rows;
+}
+
+double wp_table_exact_total(const wp_table *table, uint32_t column)
+{
+    double total = table->totals.at[column];
+    return total < 0x1p53 && !wp_table_has_gaps(table, column) ? total : NAN;
 }
 
 /* The number of strips that start at or before `row`. */

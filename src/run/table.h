@@ -57,6 +57,10 @@ size_t wp_table_rows(const wp_table *table);
 /* Whether any row lacks a value in the column. */
 bool wp_table_has_gaps(const wp_table *table, uint32_t column);
 
+/* The sum of a column, if adding its values in any order gives exactly that: every row has a
+ * count, and the sum is below 2^53. Otherwise missing. It reads no value. */
+double wp_table_exact_total(const wp_table *table, uint32_t column);
+
 /* out[i] = the value in row first + i. */
 wp_status wp_table_read(const wp_table *table, uint32_t column, size_t first, size_t count,
                         double *out, wp_error *err);

@@ -103,6 +103,31 @@ static void absorbing_matches_columns_by_name(void **state)
     wp_table_free(table);
 }
 
+static void a_total_is_given_only_where_it_is_exact(void **state)
+{
+    (void)state;
+    static const double columns[][5] = {
+        { 1, 2, 3, 4, 0x1p50 },
+        { 1, 2, 3, 4, 0.5 },
+        { 1, 2, 3, 4, NAN },
+        { 1, 2, 3, 4, -1 },
+        { 0x1p51 - 1, 0x1p51 - 1, 0x1p51 - 1, 0x1p51 - 1, 5 },
+    };
+    wp_error err;
+    wp_context context;
+    wp_context_init(&context, 1, 0);
+    wp_table *table = wp_table_new(&context);
+    require(table && wp_table_add_column(table, "a") == 0);
+    assert_ok(wp_table_append(table, columns[0], 2, &err));
+    assert_ok(wp_table_append(table, columns[0], 3, &err));
+    expect_exactly(wp_table_exact_total(table, 0), 9);
+    for (size_t i = 0; i < WP_COUNT(columns); i++) {
+        assert_ok(wp_table_put_column(table, "a", columns[i], &err));
+        expect_exactly(wp_table_exact_total(table, 0), i ? NAN : 0x1p50 + 10);
+    }
+    wp_table_free(table);
+}
+
 static void a_full_scratch_disk_is_an_error_with_a_remedy(void **state)
 {
     (void)state;
@@ -127,6 +152,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_come_back_exactly_from_memory_and_from_disk),
         cmocka_unit_test(absorbing_matches_columns_by_name),
+        cmocka_unit_test(a_total_is_given_only_where_it_is_exact),
         cmocka_unit_test(a_full_scratch_disk_is_an_error_with_a_remedy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
