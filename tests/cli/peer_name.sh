@@ -14,15 +14,15 @@ test_its_profile_line_runs_and_its_analyze_line_reads_the_result() {
     machine
     as_peer
     application 'echo "$*" >arguments'
-    wp -VV profile --sysfs sys -n copy -p w --subpath gpu -b 7.1.2 -k copy --join-type grid --no-roof \
+    wp -VV profile --sysfs sys -n copy -p w --subpath gpu -b 15.2.0 -k copy --join-type grid --no-roof \
         --sort dispatches -m HBM L2 --kernel-names --roofline-data-type=FP32 -R FP16 I8 --device -1 \
         --format-rocprof-output csv --rocprofiler-sdk-library-path /opt/x.so -- ./app --sort -m 1
     same "$(cat arguments)" "--sort -m 1"
     same "$(grep -c ' is ignored: ' err)" 7
     has err "--sort is ignored: the roofline is drawn afterwards; give it to 'waveprof roofline'"
-    wp analyze -p w -k 0 -d 1 3 -b 7.1.2 -n per_kernel -t us --decimal 3 --max-stat-num 5 \
+    wp analyze -p w -k 0 -d 1 3 -b 15.2.0 -n per_kernel -t us --decimal 3 --max-stat-num 5 \
         --kernel-verbose 5 --specs-correction=max_sclk:1500 -R FP32 --save-dfs tables -o report.txt
-    grep -qE '^7\.1\.2 .* 25\.000 +10\.000 +40\.000' report.txt || fail "$(cat report.txt)"
+    grep -qE '^15\.2\.0 .* 200\.000 +100\.000 +300\.000' report.txt || fail "$(cat report.txt)"
 }
 
 test_a_flag_that_would_change_the_result_names_its_replacement() {
