@@ -98,9 +98,9 @@ memory_chart:
     load: fabric.bandwidth
     link:
       Read: fabric.read_bytes
-      Written: fabric.write_bytes
+      Write: fabric.write_bytes
       Rate: fabric.bandwidth
     figures:
       Local: fabric.hbm_read_share
-      Read lag: fabric.read_latency
-      Write lag: fabric.write_latency
+      Read: fabric.read_latency
+      Write: fabric.write_latency

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "view/footnotes.h"
@@ -92,7 +93,7 @@ static void write_unplotted(const writer *w, const wp_roof_type *type)
     const wp_roof *memory = &w->roofline->roofs.levels[0].roof;
     wp_layout table = { 0 };
     wp_figure heading = wp_figure_print("%s GB/s", memory->name);
-    bool any = false;
+    const char *last = NULL;
     add_kernel_columns(w, &table);
     add_number_column(&table, heading.text);
     wp_layout_column(&table, (wp_layout_spec){ "Not plotted, because", .least = 24 });
@@ -102,12 +103,12 @@ static void write_unplotted(const writer *w, const wp_roof_type *type)
         const char *why_not = !point ? kernel->why_not : point->listed ? point->why_not : NULL;
         if (!why_not)
             continue;
-        any = true;
         add_kernel(w, &table, kernel);
         add_number(w, &table, kernel->bandwidth[0]);
-        wp_layout_cell(&table, WP_STYLE_PLAIN, why_not);
+        wp_layout_cell(&table, WP_STYLE_PLAIN, last && !strcmp(last, why_not) ? "as above" : why_not);
+        last = why_not;
     }
-    if (any && !w->document->markdown)
+    if (last && !w->document->markdown)
         wp_document_gap(w->document);
     wp_layout_write(&table, w->document);
 }

@@ -32,7 +32,7 @@ test_every_generation_of_measured_roofs_is_read() {
 test_a_gpu_without_counters_of_operations_has_roofs() {
     need_recordings
     wp roofline "$WORKLOADS/mixbench-mi100" --format json
-    check '.runs[0].roofline | (.kernels[0].not_plotted | test("not available on gfx908"))
+    check '.runs[0].roofline | (.kernels[0].not_plotted | test("gfx908 has no counter"))
            and .roofs[0].data_sheet == 1228.8'
 }
 
