@@ -67,6 +67,10 @@ waveprof_pack_yaml(waveprof_core ${data_files})
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/collect/kernels/*.cl)
 waveprof_embed(waveprof_core wp_embedded_kernels ${kernel_files})
 
+file(GLOB web_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} web/page/*.css web/page/*.html
+     web/page/*.js)
+waveprof_embed(waveprof_core wp_embedded_web ${web_files})
+
 file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 add_executable(waveprof ${front_end_sources})
 pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)

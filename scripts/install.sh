@@ -101,3 +101,10 @@ require() {
             "Install them, or put conda or micromamba on the PATH."
     fi
 }
+
+# The checkers and the browser driver that web/package-lock.json pins. The build needs none of them.
+require_web_tools() {
+    [ "$ROOT/web/node_modules/.package-lock.json" -nt "$ROOT/web/package-lock.json" ] && return
+    say "installing the tools of web/ with npm"
+    npm --prefix "$ROOT/web" ci --silent --ignore-scripts --no-audit --no-fund
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: lint.sh [layers|format|shell|tidy]...
+# Usage: lint.sh [layers|format|shell|web|tidy]...
 #
 # The static checks, on every file that git tracks or would add. All run, even after one fails.
 # shellcheck source=common.sh
@@ -29,6 +29,11 @@ lint_shell() {
     } | xargs -0 -n 10 -P "$JOBS" shellcheck --external-sources --source-path=SCRIPTDIR
 }
 
+# prettier, eslint and tsc
+lint_web() {
+    require_web_tools && npm --prefix web run --silent lint
+}
+
 lint_tidy() {
     project_files '*.c' | xargs -0 -n 1 -P "$JOBS" clang-tidy -p "$BUILD" --quiet \
         --extra-arg=-Xclang --extra-arg=-analyzer-config \
@@ -37,12 +42,12 @@ lint_tidy() {
 }
 
 checks=("$@")
-[ $# != 0 ] || checks=(layers format shell tidy)
+[ $# != 0 ] || checks=(layers format shell web tidy)
 require build test lint
 configure "$BUILD" -DWAVEPROF_TESTS=ON
 failed=()
 for check in "${checks[@]}"; do
-    declare -F "lint_$check" >/dev/null || die "lint takes layers, format, shell or tidy, not '$check'"
+    declare -F "lint_$check" >/dev/null || die "lint takes layers, format, shell, web or tidy, not '$check'"
     say "checking $check"
     "lint_$check" || failed+=("$check")
 done

@@ -17,6 +17,10 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.sh)
+if(WAVEPROF_SANITIZE)
+  # It tests the page's script, which no sanitizer sees; cli/page.sh runs the C behind it.
+  list(FILTER cli_tests EXCLUDE REGEX "/browser\\.sh$")
+endif()
 foreach(script IN LISTS cli_tests)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME cli/${name} COMMAND bash ${script})

@@ -20,4 +20,7 @@ extern const wp_embedded wp_embedded_kernels[];
 /* data/export/schema.sql. */
 extern const wp_embedded wp_embedded_schema[];
 
+/* The style, frame and script of the HTML report, from web/page. */
+extern const wp_embedded wp_embedded_web[];
+
 #endif

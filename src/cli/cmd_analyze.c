@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
+#include "cli/page.h"
 #include "cli/roofline_options.h"
 #include "cli/sample_input.h"
 #include "view/report_charts.h"
@@ -298,6 +299,8 @@ static wp_status analyze(analysis *a, wp_error *err)
 
 static wp_status run(const wp_args *args, wp_error *err)
 {
+    if (wp_gui_is_wanted(args))
+        return wp_gui_serve(args, err);
     analysis a = { .args = args };
     wp_status status = read_flags(&a, err);
     if (status == WP_OK && (status = wp_display_open(args, &a.display, err)) == WP_OK)
@@ -325,6 +328,7 @@ static const wp_option_group *const groups[] = {
     &table_group,
     &wp_roofline_option_group,
     &wp_sample_options,
+    &wp_gui_options,
     &wp_resource_options,
     NULL,
 };

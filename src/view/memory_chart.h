@@ -2,6 +2,7 @@
 #ifndef WP_VIEW_MEMORY_CHART_H
 #define WP_VIEW_MEMORY_CHART_H
 
+#include "format/json_writer.h"
 #include "insight/memory_chart.h"
 #include "view/document.h"
 
@@ -14,5 +15,9 @@ void wp_memory_chart_write_text(const wp_chart_values *values, wp_normal normal,
  * own. */
 void wp_memory_chart_write_svg(const wp_chart_values *values, wp_normal normal, const char *title,
                                const wp_notices *notices, wp_out *out);
+
+/* The members of an object: what a page needs to fill that SVG with these values. */
+wp_status wp_memory_chart_write_json(const wp_chart_values *values, wp_normal normal, wp_json *json,
+                                     wp_error *err);
 
 #endif

@@ -35,6 +35,19 @@ static void write_roofs(wp_json *json, const wp_roof_set *roofs)
     wp_json_close(json);
 }
 
+/* By level or data type: how its points can mislead. */
+static void write_cautions(wp_json *json, const wp_roof_set *roofs)
+{
+    wp_json_object(json, "caveats");
+    for (const wp_roof_level *l = roofs->levels; l < roofs->levels + roofs->level_count; l++)
+        if (l->note)
+            wp_json_string(json, l->roof.name, l->note);
+    for (const wp_roof_type *t = roofs->types.at; t < roofs->types.at + roofs->types.n; t++)
+        if (t->note)
+            wp_json_string(json, t->name, t->note);
+    wp_json_close(json);
+}
+
 static void write_percent(wp_json *json, wp_roof_percent percent)
 {
     wp_json_number(json, "percent_of_measured", percent.measured);
@@ -102,6 +115,7 @@ void wp_roofline_write_json(const wp_roofline_view *view, wp_json *json)
     wp_arena arena = { 0 };
     const char **labels = wp_roofline_labels(view, WP_USUAL_LABEL, &arena, json->out);
     write_roofs(json, &roofline->roofs);
+    write_cautions(json, &roofline->roofs);
     wp_json_notices(json, &roofline->notices);
     wp_json_integer(json, "left_out", roofline->left_out);
     wp_json_array(json, "kernels");

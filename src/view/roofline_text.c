@@ -105,7 +105,8 @@ static void write_unplotted(const writer *w, const wp_roof_type *type)
             continue;
         add_kernel(w, &table, kernel);
         add_number(w, &table, kernel->bandwidth[0]);
-        wp_layout_cell(&table, WP_STYLE_PLAIN, last && !strcmp(last, why_not) ? "as above" : why_not);
+        wp_layout_cell(&table, WP_STYLE_PLAIN,
+                       last && !strcmp(last, why_not) ? "as above" : why_not);
         last = why_not;
     }
     if (last && !w->document->markdown)

@@ -1,0 +1,59 @@
+#include "cli/page.h"
+
+#include "cli/comparing.h"
+#include "cli/diagnosis_options.h"
+#include "cli/input.h"
+#include "cli/sample_input.h"
+#include "view/page.h"
+
+typedef struct {
+    wp_inputs inputs;
+    wp_comparing comparing;
+    wp_page_run runs[WP_MOST_PAGE_RUNS];
+    wp_sample_input samples[WP_MOST_PAGE_RUNS];
+} sources;
+
+static wp_status state_needs(void *comparing, wp_needs *needs, wp_error *err)
+{
+    WP_TRY(wp_comparing_needs(comparing, needs, err));
+    return wp_page_counters(needs->arch, &needs->counters, err);
+}
+
+static wp_status read_and_write(const wp_args *args, sources *s, wp_out *out, wp_error *err)
+{
+    wp_page_request request = { .runs = s->runs, .eval = wp_args_evaluation(args) };
+    WP_TRY(wp_args_diagnosis(args, &request.diagnosis, err));
+    WP_TRY(wp_comparing_begin(&s->comparing, args, err));
+    WP_TRY(wp_inputs_read(args, state_needs, &s->comparing, &s->inputs, err));
+    request.run_count = s->inputs.runs.n;
+    if (request.run_count > WP_MOST_PAGE_RUNS)
+        return wp_fail(err, WP_BAD_USAGE,
+                       "a page holds at most %d runs, and these inputs have %zu; "
+                       "name fewer",
+                       WP_MOST_PAGE_RUNS, request.run_count);
+    wp_inputs_say_notices(args, &s->inputs);
+    for (size_t i = 0; i < request.run_count; i++) {
+        wp_page_run *run = &s->runs[i];
+        run->subject = &s->inputs.runs.at[i];
+        WP_TRY(
+            wp_sample_input_beside(args, run->subject, false, &s->samples[i], &run->notices, err));
+        run->samples = s->samples[i].samples ? &s->samples[i].view : NULL;
+    }
+    if (s->inputs.input_count > 1)
+        WP_TRY(wp_comparing_finish(&s->comparing, &s->inputs, err));
+    request.compared = s->comparing.list.at;
+    return wp_page_write(&request, out, err);
+}
+
+wp_status wp_page_make(const wp_args *args, wp_out *out, wp_error *err)
+{
+    sources s = { 0 };
+    wp_status status = read_and_write(args, &s, out, err);
+    for (size_t i = 0; i < WP_MOST_PAGE_RUNS; i++) {
+        wp_notices_free(&s.runs[i].notices);
+        wp_sample_input_free(&s.samples[i]);
+    }
+    wp_comparing_free(&s.comparing);
+    wp_inputs_free(&s.inputs);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* The HTML report of a command's inputs, as a file or served. */
+#ifndef WP_CLI_PAGE_H
+#define WP_CLI_PAGE_H
+
+#include "cli/command.h"
+
+/* Reads the inputs and writes their page. */
+wp_status wp_page_make(const wp_args *args, wp_out *out, wp_error *err);
+
+/* page_server.c: --gui and --random-port. */
+extern const wp_option_group wp_gui_options;
+bool wp_gui_is_wanted(const wp_args *args);
+
+/* Serves the page on loopback until SIGINT or SIGTERM. */
+wp_status wp_gui_serve(const wp_args *args, wp_error *err);
+
+#endif
