@@ -52,7 +52,8 @@ fields:
     unit: MHz
     about: The clock of the device memory.
 
-  gpu.utilization: {}
+  gpu.utilization:
+    about: Share of the cycles in which the GPU had work. It says nothing of efficiency.
   gpu.active_cycles:
     formula: cycles
     unit: cycles
@@ -67,7 +68,8 @@ fields:
     about: Share of all the time in which a compute unit held a wave.
 
   # These count wave cycles. An accumulator would give the same, but rocprofiler-sdk defines none.
-  wave.count: {}
+  wave.count:
+    about: Waves that the compute units started.
   wave.slot_utilization:
     formula: 100 * wave.cycles / (cu_cycles * $max_waves_per_cu)
     unit: "%"

@@ -60,9 +60,14 @@ static void write_part(const wp_monitor *m, value_fn *value, size_t first, size_
         wp_layout_column(&table, (wp_layout_spec){ fields[i].heading, .kind = WP_COLUMN_RIGHT,
                                                    .roomy = width_of(&fields[i]) });
     wp_layout_cell(&table, WP_STYLE_FAINT, NULL);
-    for (size_t i = first; i < end; i++)
+    bool only_sensors = true;
+    for (size_t i = first; i < end; i++) {
         wp_layout_cell(&table, WP_STYLE_FAINT, unit_of(&fields[i]));
+        only_sensors &= fields[i].sensor != WP_SENSORS;
+    }
     for (const wp_watched *gpu = m->gpus; gpu < m->gpus + m->gpu_count; gpu++) {
+        if (only_sensors && !gpu->shows_sensors)
+            continue;
         wp_layout_printf(&table, WP_STYLE_STRONG, "%d", gpu->device->hip_index);
         for (size_t i = first; i < end; i++) {
             double number = value(m, gpu, i);
@@ -76,15 +81,24 @@ static void write_part(const wp_monitor *m, value_fn *value, size_t first, size_
     wp_layout_write(&table, document);
 }
 
+/* Where the table that starts at `first` ends: after the sensors, if not everything fits. */
+static size_t end_of_part(const wp_fields *fields, size_t first, size_t columns)
+{
+    size_t used = GPU_COLUMNS, after_sensors = 0;
+    for (size_t i = 0; i < fields->list.n; i++)
+        after_sensors = fields->list.at[i].sensor != WP_SENSORS ? i + 1 : after_sensors;
+    for (size_t end = first; end < fields->list.n; end++) {
+        used += GAP_COLUMNS + width_of(&fields->list.at[end]);
+        if (used > columns && end > first)
+            return after_sensors > first ? wp_min(after_sensors, end) : end;
+    }
+    return fields->list.n;
+}
+
 static void write_table(const wp_monitor *m, value_fn *value, wp_document *document)
 {
     for (size_t first = 0, end; first < m->fields.list.n; first = end) {
-        size_t used = GPU_COLUMNS;
-        for (end = first; end < m->fields.list.n; end++) {
-            used += GAP_COLUMNS + width_of(&m->fields.list.at[end]);
-            if (used > document->columns && end > first)
-                break;
-        }
+        end = end_of_part(&m->fields, first, document->columns);
         if (first)
             wp_document_gap(document);
         write_part(m, value, first, end, document);

@@ -30,7 +30,6 @@ typedef struct {
 struct wp_counter_set {
     counted_gpu *gpu;
     wp_sdk_id config;
-    bool empty;
     size_t count;
     wp_sdk_id ids[];
 };
@@ -67,7 +66,7 @@ static wp_sdk_status on_agents(uint32_t version, const void **agents, size_t cou
     for (size_t i = 0; i < count; i++) {
         const wp_sdk_agent *agent = agents[i];
         for (counted_gpu *gpu = service.gpus; gpu < service.gpus + service.gpu_count; gpu++) {
-            if (agent->type == WP_SDK_AGENT_IS_GPU && agent->gpu_id == gpu->kfd_id) {
+            if (agent->type == WP_SDK_AGENT_IS_GPU && gpu->kfd_id && agent->gpu_id == gpu->kfd_id) {
                 gpu->found = true;
                 gpu->agent = agent->id;
             }
@@ -157,7 +156,7 @@ static wp_sdk_id find_counter(counted_gpu *gpu, const wp_counter *counter)
     return (wp_sdk_id){ LEFT_OUT };
 }
 
-static wp_status configure(wp_counter_set *set, wp_error *err)
+static wp_status configure(wp_counter_set *set, const char *unknown, wp_error *err)
 {
     WP_VEC(wp_sdk_id) distinct = { 0 };
     if (!WP_RESERVE(distinct, set->count + 1))
@@ -169,12 +168,13 @@ static wp_status configure(wp_counter_set *set, wp_error *err)
         if (first == i && set->ids[i].handle != LEFT_OUT)
             distinct.at[distinct.n++] = set->ids[i];
     }
-    set->empty = distinct.n == 0;
-    wp_sdk_status status = set->empty ? WP_SDK_SUCCESS
-                                      : service.sdk.create_counter_config(
-                                            set->gpu->agent, distinct.at, distinct.n, &set->config);
+    wp_status status = distinct.n == 0
+                           ? wp_fail(err, WP_IO, "rocprofiler-sdk does not know %s", unknown)
+                           : check(service.sdk.create_counter_config(set->gpu->agent, distinct.at,
+                                                                     distinct.n, &set->config),
+                                   "make a set of counters", err);
     free(distinct.at);
-    return check(status, "make a set of counters", err);
+    return status;
 }
 
 wp_status wp_counting_prepare(size_t index, const wp_counter *const *counters, size_t count,
@@ -195,9 +195,7 @@ wp_status wp_counting_prepare(size_t index, const wp_counter *const *counters, s
     for (size_t i = 0; i < count; i++)
         if ((set->ids[i] = find_counter(gpu, counters[i])).handle == LEFT_OUT)
             *unknown = counters[i]->name;
-    wp_status status = configure(set, err);
-    if (status == WP_OK && set->empty)
-        status = wp_fail(err, WP_IO, "rocprofiler-sdk does not know %s", *unknown);
+    wp_status status = configure(set, *unknown, err);
     if (status == WP_OK)
         *out = set;
     else

@@ -66,6 +66,7 @@ static wp_status read_entry(const wp_arch *arch, const wp_entry *entry, wp_field
     WP_TRY(wp_yaml_expect(node, WP_YAML_MAP, "a field", err));
     WP_TRY(wp_yaml_only(node, keys, err));
     WP_TRY(wp_arch_pick_text(arch, wp_yaml_get(node, "heading"), &field->heading, err));
+    WP_TRY(wp_arch_pick_text(arch, wp_yaml_get(node, "about"), &field->about, err));
     field->formula = wp_yaml_get(node, "formula");
     if (!sensor && !field->formula)
         return wp_arch_metric(arch, entry->name)
@@ -75,7 +76,6 @@ static wp_status read_entry(const wp_arch *arch, const wp_entry *entry, wp_field
     WP_TRY(wp_yaml_need(node, "unit", WP_YAML_SCALAR, &unit, err));
     WP_TRY(wp_yaml_need(node, "about", WP_YAML_SCALAR, &about, err));
     field->unit = unit->text;
-    field->about = about->text;
     field->lowest = sensor ? -INFINITY : 0;
     field->highest = strcmp(field->unit, "%") == 0 ? 100 : INFINITY;
     return sensor ? read_sensor(sensor, &field->sensor, err) : WP_OK;

@@ -147,20 +147,22 @@ void wp_monitor_clear_tallies(wp_monitor *m)
     }
 }
 
-static wp_status add_problem(const wp_monitor *m, size_t first, wp_notices *out, wp_error *err)
+static wp_status add_problem(const wp_monitor *m, const wp_watched *first, wp_notices *out,
+                             wp_error *err)
 {
-    const char *problem = m->gpus[first].problem;
     wp_out names = { 0 };
     size_t count = 0;
-    for (size_t i = 0; i < m->gpu_count; i++)
-        if (strcmp(m->gpus[i].problem, problem) == 0)
-            wp_out_printf(&names, "%s%d", count++ ? ", " : "", m->gpus[i].device->hip_index);
+    for (const wp_watched *gpu = m->gpus; gpu < m->gpus + m->gpu_count; gpu++)
+        if (strcmp(gpu->problem, first->problem) == 0)
+            wp_out_printf(&names, "%s%d", count++ ? ", " : "", gpu->device->hip_index);
+    bool all = count > 1 && count == m->gpu_count;
     wp_status status = wp_out_text(&names) ? WP_OK : wp_fail_memory(err);
     if (status == WP_OK)
-        status =
-            wp_notices_add(out, err, "values-withheld", "%s%s: %s",
-                           count == m->gpu_count ? "counters" : wp_plural(count, "GPU ", "GPUs "),
-                           count == m->gpu_count ? "" : names.text, problem);
+        status = wp_notices_add(
+            out, err, "values-withheld", "%s %s%s: %s",
+            !first->counted && first->packing->profile_count ? "no counters from" : "on",
+            all ? "the GPUs" : wp_plural(count, "GPU ", "GPUs "), all ? "" : names.text,
+            first->problem);
     wp_out_free(&names);
     return status;
 }
@@ -169,6 +171,6 @@ wp_status wp_monitor_problems(const wp_monitor *m, wp_notices *out, wp_error *er
 {
     for (size_t i = 0; i < m->gpu_count; i++)
         if (*m->gpus[i].problem)
-            WP_TRY(add_problem(m, i, out, err));
+            WP_TRY(add_problem(m, &m->gpus[i], out, err));
     return WP_OK;
 }

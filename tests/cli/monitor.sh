@@ -166,12 +166,21 @@ test_prometheus_names_have_base_units_and_rdcs_have_rdcs() {
 test_the_table_and_the_csv_show_the_same_round() {
     gpus mi300x 2
     once --format text
-    grep -qE '^ +1 +80.0 +450.0 +71.5 +2000 +3.0 +25.0 +30.0 +40.0' out
+    grep -qE '^ +1 +80.0 +450.0 +71.5 +2000 +3.0$' out
+    grep -qE '^ +1 +25.0 +30.0 +40.0 ' out
     same "$(LC_ALL=C.UTF-8 awk '/^ /{ if (length > 80) print }' out)" ""
     wp monitor --sysfs sys -e gpu.power 808 --count 2 --interval 0 --format csv -o log.csv
     same "$(head -n 1 log.csv | cut -d, -f2-)" \
         "hip_index,kfd_gpu_id,pci_address,partition,gpu_model,gpu.power (W),ops.rate_f16 (GFLOP/s),problem,schema"
     same "$(tail -n +2 log.csv | cut -d, -f2,3,7 | xargs)" "0,1001,450 1,1002,450 0,1001,450 1,1002,450"
+}
+
+test_a_terminal_gets_a_live_table_with_the_reason_for_its_gaps() {
+    gpus mi300x 1
+    echo denied >fault
+    TERM=xterm script -qec "$(printf %q "$WAVEPROF") monitor --sysfs sys --count 3 --interval 0" \
+        /dev/null >screen
+    same "$(grep -cF $'\e[H\e[J' screen) $(grep -c 'no counters from GPU 0' screen)" "3 3"
 }
 
 test_a_textfile_keeps_no_values_after_the_end() {
@@ -188,7 +197,7 @@ test_a_program_keeps_its_streams_and_gets_a_summary() {
     gpus mi300x 1
     # shellcheck disable=SC2016
     local script='cat; echo "$1"; until [ "$(grep -c ^stop calls)" -gt 15 ]; do sleep 0.02; done'
-    wp monitor --sysfs sys --interval 0.02 -- sh -c "$script" sh 'a  b' <<<input
+    COLUMNS=120 wp monitor --sysfs sys --interval 0.02 -- sh -c "$script" sh 'a  b' <<<input
     same "$(<out)" $'input\na  b'
     has err "sh ran for"
     has err "Energy: about"

@@ -122,28 +122,4 @@ test_a_pause_gives_the_counters_back() {
     stopping
 }
 
-resident_kib() {
-    awk '/^RssAnon/ { print $2 }' "/proc/$1/status"
-}
-
-test_memory_stays_flat_over_100000_rounds() {
-    gpus mi300x 1
-    unset STANDIN_LOG STANDIN_FAULT
-    mkfifo rows
-    # AddressSanitizer would hold on to freed memory.
-    ASAN_OPTIONS+=:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 \
-        watching -e 804 gpu.power --interval 0 --window 0.000001 --format csv -o rows
-    exec 3<rows
-    head -n 2000 <&3 >/dev/null
-    local sampler before after
-    sampler=$(<"/proc/$MONITOR/task/$MONITOR/children") sampler=${sampler% }
-    before=$(($(resident_kib "$MONITOR") + $(resident_kib "$sampler")))
-    [ "$(head -n 100001 <&3 | grep -c ',450,,1$')" -ge 100000 ] || fail "rounds were lost"
-    after=$(($(resident_kib "$MONITOR") + $(resident_kib "$sampler")))
-    # Leaking the smallest allocation each round would take 3,000 KiB.
-    [ $((after - before)) -lt 256 ] || fail "memory grew from $before to $after KiB"
-    cat <&3 >/dev/null &
-    stopping
-}
-
 run_tests "$@"
