@@ -61,7 +61,7 @@ void wp_context_begin(wp_context *context, const char *stage, uint64_t total)
 
 void wp_context_advance(wp_context *context, uint64_t amount)
 {
-    uint64_t done = context->stage_done += amount;
+    uint64_t done = atomic_fetch_add(&context->stage_done, amount) + amount;
     if (context->progress && context->stage)
         context->progress(context->progress_argument, context->stage,
                           done < context->stage_total ? done : context->stage_total,

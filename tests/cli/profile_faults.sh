@@ -24,6 +24,13 @@ resumes_at_pass_2() {
     sums w 1
 }
 
+# Starts a profile as $!, which writes to `said` and does not outlive a test that fails.
+in_background() {
+    env --default-signal=INT "$WAVEPROF" profile --sysfs sys -p w --no-roof "${THREE_PASSES[@]}" \
+        -- ./app 2>said &
+    trap 'jobs -pr | xargs -r kill -KILL' EXIT
+}
+
 test_a_crash_loses_one_pass() {
     machine
     fails_in_pass_2 crash "killed by signal 11"
@@ -79,13 +86,12 @@ test_an_interrupted_pass_is_thrown_away() {
     for signal in INT TERM; do
         rm -rf w
         status=0
-        STANDIN_FAULT=hang STANDIN_FAULT_AT=pass_2 env --default-signal=INT \
-            "$WAVEPROF" profile --sysfs sys -p w --no-roof "${THREE_PASSES[@]}" -- ./app 2>err &
+        STANDIN_FAULT=hang STANDIN_FAULT_AT=pass_2 in_background
         await has_run_twice
         kill -s $signal $!
         wait $! || status=$?
         same "$(kill -l $status)" $signal
-        has err "pass 2 of 3: interrupted"
+        has said "pass 2 of 3: interrupted"
         resumes_at_pass_2
     done
 }
@@ -96,8 +102,7 @@ has_run_twice() {
 
 test_a_killed_profile_can_be_resumed_but_not_doubled() {
     machine
-    STANDIN_FAULT=hang STANDIN_FAULT_AT=pass_2 \
-        "$WAVEPROF" profile --sysfs sys -p w --no-roof "${THREE_PASSES[@]}" -- ./app 2>said &
+    STANDIN_FAULT=hang STANDIN_FAULT_AT=pass_2 in_background
     await has_run_twice
     profiles 1 "${THREE_PASSES[@]}" --resume
     has err "another waveprof is collecting"
@@ -111,7 +116,7 @@ test_a_killed_profile_can_be_resumed_but_not_doubled() {
 test_a_signal_for_the_application_reaches_it_and_stops_nothing() {
     machine
     application 'trap "touch got" USR1; touch ready; until [ -e got ]; do sleep 0.02; done'
-    "$WAVEPROF" profile --sysfs sys -p w --no-roof "${THREE_PASSES[@]}" -- ./app 2>err &
+    in_background
     await test -e ready
     kill -USR1 $!
     await test -e got
