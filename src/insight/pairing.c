@@ -195,7 +195,7 @@ wp_status wp_kernels_pair(const wp_selection *const selections[WP_SIDES], const 
                           size_t rename_count, wp_arena *arena, wp_kernel_pair **out, size_t *count,
                           wp_error *err)
 {
-    pairer p = { .sides = { { selections[WP_BASELINE] }, { selections[WP_OTHER] } } };
+    pairer p = { .sides = { { .selection = selections[WP_BASELINE] }, { .selection = selections[WP_OTHER] } } };
     bool ok = list_tilings(&p.sides[WP_BASELINE], &p.scratch) &&
               list_tilings(&p.sides[WP_OTHER], &p.scratch);
     if (ok)
