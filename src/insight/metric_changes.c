@@ -28,17 +28,28 @@ typedef struct {
     wp_error *err;
 } evaluator;
 
-static wp_status bind(wp_program *program, const wp_measure *m, const wp_cell *cell, wp_item *out,
+/* Zero if the measure is not among those that explain a change. */
+static double notable_size(const wp_measure *m)
+{
+    const wp_cell *cell = m->cell[WP_BASELINE];
+    return m->counter ? NOTABLE_COUNT : cell && cell->metric ? cell->metric->notable : 0;
+}
+
+static bool is_for_kernels(const wp_comparison *c, const wp_measure *m)
+{
+    return !m->repeat && (c->request.every_metric || notable_size(m) > 0);
+}
+
+static wp_status bind(wp_program *program, const wp_measure *m, const wp_cell *cell, unsigned spread, wp_item *out,
                       wp_error *err)
 {
-    const unsigned spread = WP_STAT_BIT(WP_STAT_STD_DEV);
     if (m->counter)
         return wp_program_add_counter(program, m->key, spread, out, err);
     return cell->metric ? wp_program_add_metric(program, cell->metric, m->channel, spread, out, err)
                         : wp_program_add_formula(program, cell->formula, m->channel, out, err);
 }
 
-static wp_status bind_side(evaluator *e, size_t which)
+static wp_status bind_side(evaluator *e, size_t which, bool for_kernels)
 {
     const wp_measures *measures = &e->comparison->measures;
     side *s = &e->sides[which];
@@ -51,7 +62,8 @@ static wp_status bind_side(evaluator *e, size_t which)
         s->items[i] = WP_NONE;
         if (!m->cell[which] || (m->channel != WP_NO_CHANNEL && which == WP_OTHER && !like_channels))
             continue;
-        WP_TRY(bind(s->program, m, m->cell[which], &s->items[i], e->err));
+        if (!for_kernels || is_for_kernels(e->comparison, m))
+        WP_TRY(bind(s->program, m, m->cell[which], for_kernels ? WP_STAT_BIT(WP_STAT_STD_DEV) : 0, &s->items[i], e->err));
     }
     return WP_OK;
 }
@@ -166,13 +178,6 @@ static wp_status explain(evaluator *e, size_t group, wp_metric_change *metric)
     return status;
 }
 
-/* Zero if the measure is not among those that explain a change. */
-static double notable_size(const wp_measure *m)
-{
-    const wp_cell *cell = m->cell[WP_BASELINE];
-    return m->counter ? NOTABLE_COUNT : cell && cell->metric ? cell->metric->notable : 0;
-}
-
 static double move_of(const wp_metric_change *m, wp_normal normal)
 {
     double a = m->change.baseline, b = m->change.other;
@@ -205,8 +210,7 @@ static wp_status add_kernel_metrics(evaluator *e, size_t group, wp_kernel_change
     bool every = c->request.every_metric;
     size_t count = 0;
     for (size_t i = 0; i < c->metric_count; i++) {
-        const wp_measure *m = &c->measures.list.at[i];
-        if (m->repeat || !(every || notable_size(m) > 0))
+        if (!is_for_kernels(c, &c->measures.list.at[i]))
             continue;
         e->changes[count] = change_of(e, i, group, kernel->time);
         count += every || has_moved(e, group, &e->changes[count]);
@@ -272,13 +276,31 @@ static wp_status measure_kernels(evaluator *e)
     return WP_OK;
 }
 
+static void clear_sides(evaluator *e)
+{
+    for (side *s = e->sides; s < e->sides + WP_SIDES; s++) {
+        wp_result_free(s->result);
+        wp_program_free(s->program);
+        *s = (side){ 0 };
+    }
+}
+
+static wp_status new_programs(evaluator *e)
+{
+    const wp_comparison_request *r = &e->comparison->request;
+    clear_sides(e);
+    for (size_t s = 0; s < WP_SIDES; s++)
+        WP_TRY(wp_program_new(r->selection[s]->run, r->arch[s], r->eval, &e->sides[s].program,
+                              e->err));
+    return WP_OK;
+}
+
+/* The kernels get programs of their own: they need the spread too, but mostly of few metrics. */
 static wp_status measure(evaluator *e)
 {
     wp_comparison *c = e->comparison;
     const wp_comparison_request *r = &c->request;
-    for (size_t s = 0; s < WP_SIDES; s++)
-        WP_TRY(wp_program_new(r->selection[s]->run, r->arch[s], r->eval, &e->sides[s].program,
-                              e->err));
+    WP_TRY(new_programs(e));
     WP_TRY(wp_measures_list(r->choices, r->arch[WP_OTHER],
                             wp_program_channels(e->sides[WP_BASELINE].program), &c->measures,
                             e->err));
@@ -290,9 +312,12 @@ static wp_status measure(evaluator *e)
     e->changes = wp_arena_alloc(&e->scratch, c->metric_count, sizeof *e->changes);
     if (!c->metrics || !e->changes)
         return wp_fail_memory(e->err);
-    WP_TRY(bind_side(e, WP_BASELINE));
-    WP_TRY(bind_side(e, WP_OTHER));
+    WP_TRY(bind_side(e, WP_BASELINE, false));
+    WP_TRY(bind_side(e, WP_OTHER, false));
     WP_TRY(measure_selections(e));
+    WP_TRY(new_programs(e));
+    WP_TRY(bind_side(e, WP_BASELINE, true));
+    WP_TRY(bind_side(e, WP_OTHER, true));
     return measure_kernels(e);
 }
 
@@ -300,10 +325,7 @@ wp_status wp_comparison_add_metrics(wp_comparison *comparison, const wp_yardstic
 {
     evaluator e = { .comparison = comparison, .yardstick = yardstick, .err = err };
     wp_status status = measure(&e);
-    for (size_t s = 0; s < WP_SIDES; s++) {
-        wp_result_free(e.sides[s].result);
-        wp_program_free(e.sides[s].program);
-    }
+    clear_sides(&e);
     wp_arena_free(&e.scratch);
     return status;
 }

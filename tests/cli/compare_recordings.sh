@@ -47,21 +47,18 @@ test_every_pair_of_workloads() {
     need_recordings
     local all=() folder first
     for folder in "$WORKLOADS"/*; do [[ $folder == */failed-run ]] || all+=("$folder"); done
-    wp analyze "${all[@]}" --format json -o alone.json
-    jq -c '[.runs[] | {key: .path, value: [.metrics[] | select(.channel == null) |
-        {key, value: (.values | .avg // .value // empty)}] | from_entries}] | from_entries' alone.json >values.json
+    wp analyze "${all[@]}" --format csv -o alone.csv
     for ((first = 0; first < ${#all[@]} - 1; first++)); do
         wp compare "${all[@]:first}" --format csv -o "pairs$first.csv"
     done
     ! grep -iE ',-?(inf|nan),' pairs*.csv || fail "a value is not finite"
-    jq -r 'to_entries[] | .key as $run | .value | to_entries[] | "\($run),\(.key),\(.value)"' values.json >values.csv
     awk -F, '
-        FILENAME == "values.csv" { value[$1, $2] = $3; next }
+        FILENAME == "alone.csv" { if ($5 == "metric" && $10 ~ /^(avg|value)$/) value[$1, $7] = $11; next }
         $4 != "metric" || $7 ~ /^"/ { next }
-        ($2, $6) in value { checked++; if (($10 - value[$2, $6]) ^ 2 > 1e-18 * $10 ^ 2 && $10 != "") bad = $0 }
+        ($2, $6) in value { checked++; if (($10 - value[$2, $6]) ^ 2 > 1e-18 * $10 ^ 2 || ($10 == "") != (value[$2, $6] == "")) bad = $0 }
         $11 == -100 && ($10 == "" || $10 ^ 2 > 1e-20 * $9 ^ 2) { bad = $0 }
         $11 != "" && ($9 == "" || $10 == "") { bad = $0 }
-        END { if (bad || checked < 30000) { print checked, bad; exit 1 } }' values.csv pairs*.csv
+        END { if (bad || checked < 30000) { print checked, bad; exit 1 } }' alone.csv pairs*.csv
 }
 
 run_tests "$@"
