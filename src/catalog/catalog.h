@@ -132,8 +132,8 @@ typedef struct {
 
 typedef struct wp_arch {
     const char *name;
-    const char *series; /* "MI300"; empty if it is not known */
-    bool known;         /* if not, it has only the metrics that need no counter */
+    const char *series;     /* "MI300"; empty if it is not known */
+    bool known;             /* if not, it has only the metrics that need no counter */
     const char *config_dir; /* that the catalogue was opened with, or NULL */
     const wp_metric *metrics;
     const wp_panel *panels; /* by id */

@@ -50,7 +50,8 @@ static wp_status note_absent(scope *s, const char *what, const char *name, wp_er
     if (s->result.absent)
         return WP_OK;
     s->result.absent =
-        !*s->arch->name ? "name it with --arch" : s->arch->known
+        !*s->arch->name ? "name it with --arch"
+        : s->arch->known
             ? wp_arena_printf(arena, "%s has no %s%s", s->arch->name, what, name)
             : wp_arena_printf(arena, "the catalogue does not describe %s", s->arch->name);
     return s->result.absent ? WP_OK : wp_fail_memory(err);

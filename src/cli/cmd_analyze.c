@@ -249,7 +249,8 @@ static wp_status write_side_by_side(analysis *a, wp_error *err)
 {
     wp_document *document = &a->display.document;
     for (size_t i = 0; i < a->comparing.list.n; i++)
-        WP_TRY(wp_compared_write_document(&a->comparing.list.at[i], a->view.most_rows, document, err));
+        WP_TRY(
+            wp_compared_write_document(&a->comparing.list.at[i], a->view.most_rows, document, err));
     return wp_compared_write_panels(a->comparing.list.at, a->comparing.list.n, document, err);
 }
 
@@ -319,25 +320,17 @@ static wp_status run(const wp_args *args, wp_error *err)
 }
 
 static const wp_option_group *const groups[] = {
-    &wp_input_options,
-    &wp_selection_options,
-    &content_group,
-    &wp_comparing_options,
-    &wp_evaluation_options,
-    &wp_display_options,
-    &table_group,
-    &wp_roofline_option_group,
-    &wp_sample_options,
-    &wp_gui_options,
-    &wp_resource_options,
-    NULL,
+    &wp_input_options,      &wp_selection_options, &content_group,       &wp_comparing_options,
+    &wp_evaluation_options, &wp_display_options,   &table_group,         &wp_roofline_option_group,
+    &wp_sample_options,     &wp_gui_options,       &wp_resource_options, NULL,
 };
 
 const wp_command wp_command_analyze = {
     .name = "analyze",
     .summary = "the full report on a run, panel by panel",
     .usage = "INPUT... [OPTIONS]",
-    .about = "Shows the kernels of a run and every metric that its counters allow. Several inputs are compared with the first, side by side. A filter that "
+    .about = "Shows the kernels of a run and every metric that its counters allow. Several inputs "
+             "are compared with the first, side by side. A filter that "
              "follows an input applies to that input; given once, it applies to all.",
     .examples = "waveprof analyze workloads/gemm\n"
                 "waveprof analyze workloads/gemm -k 0 -b sol l2.hit_rate\n"

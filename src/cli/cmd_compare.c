@@ -88,8 +88,9 @@ static wp_status enforce_limits(const job *j, wp_error *err)
         for (size_t k = 0; k < compared->check_count; k++) {
             const wp_limit_check *check = &compared->checks[k];
             if (check->unjudged && !wp_display_is_watched(&j->display))
-                wp_console_say(j->args, "note: --fail-on '%s' could not judge %zu of %zu, for lack "
-                                        "of samples or of a value",
+                wp_console_say(j->args,
+                               "note: --fail-on '%s' could not judge %zu of %zu, for lack "
+                               "of samples or of a value",
                                check->limit->text, check->unjudged, check->checked);
             if (check->failed && status == WP_OK)
                 status = fail_check(compared, check, err);
@@ -103,7 +104,8 @@ static wp_status run(const wp_args *args, wp_error *err)
     job j = { .args = args, .most_rows = USUAL_ROWS };
     if (wp_inputs_count(args) < 2)
         return wp_fail(err, WP_BAD_USAGE,
-                       "name a baseline and at least one other run: waveprof compare OLD NEW");
+                       "name a baseline and at least one other run: waveprof compare OLD NEW; "
+                       "after a flag that takes several words, such as -k, an input needs -p");
     wp_status status = wp_args_count(args, "max-stat-num", 1, SIZE_MAX, &j.most_rows, err);
     if (status == WP_OK)
         status = wp_comparing_begin(&j.comparing, args, err);
@@ -125,10 +127,11 @@ const wp_command wp_command_compare = {
     .name = "compare",
     .summary = "what changed between runs, and whether it is more than noise",
     .usage = "BASELINE OTHER... [OPTIONS]",
-    .about = "Pairs kernels by name and launch shape, and gives each change in time a 95% interval, "
-             "a verdict, and the metrics and findings that changed with it. The runs may be of "
-             "different GPUs. A filter that follows an input applies to that input; given once, it "
-             "applies to all.",
+    .about =
+        "Pairs kernels by name and launch shape, and gives each change in time a 95% interval, "
+        "a verdict, and the metrics and findings that changed with it. The runs may be of "
+        "different GPUs. A filter that follows an input applies to that input; given once, it "
+        "applies to all.",
     .examples = "waveprof compare workloads/before workloads/after\n"
                 "waveprof compare old new --pair gemm_v1=gemm_v2 -b lds l2.hit_rate\n"
                 "waveprof compare run -k gemm_v1 -p run -k gemm_v2\n"

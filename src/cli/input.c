@@ -35,7 +35,8 @@ static const wp_option selection_options[] = {
       NULL },
     { "gpu-id", 0, WP_TAKES_WORDS, "ID", "by GPU", NULL },
     { "rank", 0, WP_TAKES_WORDS, "N", "by MPI rank, or by process in launch order", NULL },
-    { "nodes", 0, WP_TAKES_ANY_WORDS, "NAME", "the input's folders are nodes: these, or all", NULL },
+    { "nodes", 0, WP_TAKES_ANY_WORDS, "NAME", "the input's folders are nodes: these, or all",
+      NULL },
     { 0 },
 };
 const wp_option_group wp_selection_options = { "Selection (filters intersect)", selection_options };
@@ -83,8 +84,8 @@ wp_status wp_inputs_open_catalog(const wp_args *args, wp_catalog **out, wp_error
     return wp_catalog_open(wp_args_text(args, "config-dir", NULL), out, err);
 }
 
-/* Places are counted by the inputs before them: 0 is before the first, 1 after it. Returns the place
- * from which the input after which `own` lies takes the option. */
+/* Places are counted by the inputs before them: 0 is before the first, 1 after it. Returns the
+ * place from which the input after which `own` lies takes the option. */
 static size_t place_of_option(const wp_args *args, const wp_option *option, size_t own)
 {
     size_t place = 0, first = SIZE_MAX, last = SIZE_MAX;
@@ -314,8 +315,8 @@ static wp_status read_input(const reader *from, size_t number, wp_error *err)
     wp_source *source = NULL;
     wp_status status = make_request(from, &r, err);
     if (status == WP_OK)
-        status = wp_source_open(from->args->context, from->out->catalog, r.path, &r.options, &source,
-                                err);
+        status = wp_source_open(from->args->context, from->out->catalog, r.path, &r.options,
+                                &source, err);
     if (status == WP_OK)
         status = read_runs(from, &r, source, err);
     wp_source_free(source);

@@ -54,8 +54,8 @@ static wp_status add_rename(wp_renames *renames, wp_rename rename, const char *w
     for (const wp_rename *r = renames->at; r < renames->at + renames->count; r++)
         if ((r->kernel[WP_BASELINE] == rename.kernel[WP_BASELINE]) !=
             (r->kernel[WP_OTHER] == rename.kernel[WP_OTHER]))
-            return wp_fail(err, WP_BAD_USAGE, "--pair %s: an earlier --pair took one of these kernels",
-                           word);
+            return wp_fail(err, WP_BAD_USAGE,
+                           "--pair %s: an earlier --pair took one of these kernels", word);
     renames->at[renames->count++] = rename;
     return WP_OK;
 }
@@ -102,6 +102,7 @@ wp_status wp_renames_find(const wp_strings *words, const wp_selected_run *runs, 
     for (size_t i = 1; i < count; i++)
         if (is_paired_by_filters(runs, &runs[i]))
             renames[i].at[renames[i].count++] =
-                (wp_rename){ { runs->selection.kernels->kernel, runs[i].selection.kernels->kernel } };
+                (wp_rename){ { runs->selection.kernels->kernel,
+                               runs[i].selection.kernels->kernel } };
     return WP_OK;
 }

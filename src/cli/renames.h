@@ -11,7 +11,8 @@ typedef struct {
     size_t count;
 } wp_renames;
 
-/* (*out)[i] is for runs[i] against runs[0]. Each word is OLD=NEW, and must suit at least one run. */
+/* (*out)[i] is for runs[i] against runs[0]. Each word is OLD=NEW, and must suit at least one run.
+ */
 wp_status wp_renames_find(const wp_strings *words, const wp_selected_run *runs, size_t count,
                           wp_arena *arena, wp_renames **out, wp_error *err);
 

@@ -45,12 +45,14 @@ wp_status wp_notices_by_side(const wp_notices own[WP_SIDES], wp_notices *out, wp
     return WP_OK;
 }
 
-static wp_status time_kernel(const wp_comparison *c, const wp_yardstick *yardstick, wp_kernel_change *k,
-                             wp_error *err)
+static wp_status time_kernel(const wp_comparison *c, const wp_yardstick *yardstick,
+                             wp_kernel_change *k, wp_error *err)
 {
-    const wp_group *before = &k->pair.side[WP_BASELINE].group, *after = &k->pair.side[WP_OTHER].group;
+    const wp_group *before = &k->pair.side[WP_BASELINE].group,
+                   *after = &k->pair.side[WP_OTHER].group;
     for (size_t s = 0; s < WP_SIDES; s++)
-        WP_TRY(wp_group_time(c->request.selection[s]->run, &k->pair.side[s].group, &k->time[s], err));
+        WP_TRY(
+            wp_group_time(c->request.selection[s]->run, &k->pair.side[s].group, &k->time[s], err));
     k->change = wp_change_between(yardstick, &k->time[WP_BASELINE], &k->time[WP_OTHER]);
     if (wp_pair_is_whole(&k->pair)) {
         k->status = wp_time_status(&k->change);

@@ -53,7 +53,8 @@ wp_status wp_comparison_add_findings(wp_comparison *c, wp_error *err)
         if (!(of_kernel[s] = wp_arena_alloc(&c->arena, kernels, sizeof *of_kernel[s])))
             return wp_fail_memory(err);
         for (size_t i = 0; i < c->diagnoses[s]->count; i++)
-            of_kernel[s][c->diagnoses[s]->verdicts[i].kernel->kernel] = &c->diagnoses[s]->verdicts[i];
+            of_kernel[s][c->diagnoses[s]->verdicts[i].kernel->kernel] =
+                &c->diagnoses[s]->verdicts[i];
     }
     for (wp_kernel_change *k = c->kernels; k < c->kernels + c->kernel_count; k++) {
         if (!wp_pair_is_whole(&k->pair))

@@ -36,7 +36,8 @@ static bool read_bound(const char *text, wp_limit *limit)
         size_t suffix = strlen(units[i].suffix);
         if (length > suffix && strncmp(text + length - suffix, units[i].suffix, suffix) == 0) {
             limit->relative = i == 0;
-            bool number = wp_number_parse(text, trimmed_length(text, length - suffix), &limit->bound);
+            bool number =
+                wp_number_parse(text, trimmed_length(text, length - suffix), &limit->bound);
             limit->bound *= units[i].factor;
             return number;
         }
@@ -54,10 +55,11 @@ wp_status wp_limit_parse(const char *text, wp_limit *out, wp_error *err)
         memcpy(out->key, key, length);
     if (!*out->key || !*sign || !read_bound(sign + 1, out) ||
         (out->relative && out->rising && out->bound < 0))
-        return wp_fail(err, WP_BAD_USAGE,
-                       "--fail-on takes a limit in quotes, such as 'time>5%%', 'l2.hit_rate<-10%%', "
-                       "'launch.vgprs>128' or 'total>2ms', not '%s'",
-                       text);
+        return wp_fail(
+            err, WP_BAD_USAGE,
+            "--fail-on takes a limit in quotes, such as 'time>5%%', 'l2.hit_rate<-10%%', "
+            "'launch.vgprs>128' or 'total>2ms', not '%s'",
+            text);
     if (out->relative)
         out->bound = fabs(out->bound);
     return WP_OK;
@@ -73,8 +75,9 @@ wp_status wp_limit_choose(const wp_limit *limit, const wp_arch *baseline, wp_cho
     wp_status status = wp_arch_choose(baseline, &(wp_strings){ &word, 1, 1 }, out, err);
     if (status == WP_OK && (out->n != before + 1 || !out->at[before].row ||
                             (out->at[before].row->per_channel && out->at[before].channel < 0)))
-        status = wp_fail(err, WP_BAD_INPUT, "'%s' is not one metric; 'waveprof analyze "
-                                            "--list-metrics %s' has their keys",
+        status = wp_fail(err, WP_BAD_INPUT,
+                         "'%s' is not one metric; 'waveprof analyze "
+                         "--list-metrics %s' has their keys",
                          word, baseline->name);
     if (status != WP_BAD_INPUT)
         return status;
@@ -90,8 +93,8 @@ static bool is_beyond(const wp_limit *limit, const wp_change *change)
     return step > 0 && sign * change->other > sign * limit->bound;
 }
 
-static wp_status check_change(wp_limit_check *check, const wp_kernel_pair *pair, const wp_change *change,
-                              wp_error *err)
+static wp_status check_change(wp_limit_check *check, const wp_kernel_pair *pair,
+                              const wp_change *change, wp_error *err)
 {
     wp_excess excess = { pair, *change,
                          change->verdict == (check->limit->rising ? WP_RISEN : WP_FALLEN) };
@@ -116,7 +119,8 @@ static wp_status check_kernels(wp_limit_check *check, wp_error *err)
         if (metric)
             check->unit = metric->measure->unit;
         valued |= !isnan(change->baseline) && !isnan(change->other);
-        cause = metric && metric->notice_count ? metric->notices->message : "a run has no durations";
+        cause =
+            metric && metric->notice_count ? metric->notices->message : "a run has no durations";
         if (!metric && !is_time(check->limit))
             return wp_fail(err, WP_BAD_USAGE, "--fail-on: %s has no formula", check->limit->key);
         WP_TRY(check_change(check, &k->pair, change, err));
@@ -131,8 +135,8 @@ wp_status wp_limit_apply(const wp_limit *limit, const wp_comparison *comparison,
 {
     *out = (wp_limit_check){ limit, .unit = { .name = "ns", .kind = WP_UNIT_TIME } };
     if (is_total(limit) && isnan(comparison->total.percent))
-        return wp_fail(err, WP_BAD_INPUT, "--fail-on '%s' has nothing to check: a run has no durations",
-                       limit->text);
+        return wp_fail(err, WP_BAD_INPUT,
+                       "--fail-on '%s' has nothing to check: a run has no durations", limit->text);
     if (is_total(limit))
         return check_change(out, NULL, &comparison->total, err);
     wp_choices choices = { 0 };

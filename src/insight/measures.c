@@ -41,7 +41,8 @@ static wp_status translate_places(const wp_choices *choices, const wp_choices *a
     bool whole = false;
     for (const wp_choice *item = all->at; item < all->at + all->n; item++) {
         if (item == all->at || item[-1].table != item->table)
-            whole = chooses_whole_table(choices, item->table) || chooses_whole_panel(choices, item->panel);
+            whole = chooses_whole_table(choices, item->table) ||
+                    chooses_whole_panel(choices, item->panel);
         wp_choice taken = *item;
         taken.named = choices->at->named;
         if (whole && !WP_PUSH(*out, taken))
@@ -172,8 +173,8 @@ static wp_status add_choices(lister *l, const wp_choices *choices, size_t channe
     return WP_OK;
 }
 
-wp_status wp_measures_list(const wp_choices *choices, const wp_arch *other,
-                           size_t channels, wp_measures *out, wp_error *err)
+wp_status wp_measures_list(const wp_choices *choices, const wp_arch *other, size_t channels,
+                           wp_measures *out, wp_error *err)
 {
     *out = (wp_measures){ 0 };
     lister l = { .other = other, .out = out, .err = err };
@@ -204,8 +205,11 @@ wp_status wp_measures_add_recorded(wp_measures *measures, const wp_run *baseline
         const wp_names *columns = wp_table_columns(baseline->passes.at[p].table);
         for (size_t c = 0; c < wp_names_count(columns); c++) {
             const char *name = wp_names_text(columns, c);
-            wp_measure m = { .key = name, .name = name, .channel = WP_NO_CHANNEL,
-                             .cell = { &blank, &blank }, .counter = true };
+            wp_measure m = { .key = name,
+                             .name = name,
+                             .channel = WP_NO_CHANNEL,
+                             .cell = { &blank, &blank },
+                             .counter = true };
             if (strcmp(name, WP_DURATION) != 0 && !strchr(name, '[') &&
                 !has_column(baseline->passes.at, p, name) &&
                 has_column(other->passes.at, other->passes.n, name) && !WP_PUSH(measures->list, m))
@@ -224,13 +228,11 @@ void wp_measures_free(wp_measures *measures)
     *measures = (wp_measures){ 0 };
 }
 
-wp_status wp_measures_counters(const wp_choices *choices,
-                               const wp_arch *arch, wp_normal normal, wp_names *counters,
-                               wp_error *err)
+wp_status wp_measures_counters(const wp_choices *choices, const wp_arch *arch, wp_normal normal,
+                               wp_names *counters, wp_error *err)
 {
     wp_measures measures;
-    wp_status status =
-        wp_measures_list(choices, arch, 1, &measures, err);
+    wp_status status = wp_measures_list(choices, arch, 1, &measures, err);
     for (size_t i = 0; status == WP_OK && i < measures.list.n; i++) {
         const wp_cell *cell = measures.list.at[i].cell[WP_OTHER];
         if (cell)

@@ -14,8 +14,8 @@ typedef struct {
     wp_unit unit;
     int32_t channel;
     const wp_cell *cell[WP_SIDES]; /* NULL if that side's catalogue has no such key */
-    bool counter;                   /* the key names a counter as recorded, and the cells are blank */
-    bool repeat;                   /* an earlier measure has the same key and channel */
+    bool counter; /* the key names a counter as recorded, and the cells are blank */
+    bool repeat;  /* an earlier measure has the same key and channel */
 } wp_measure;
 
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
 /* `choices` are the baseline's. What only the other GPU has in a table that was chosen whole comes
  * last. A row for each L2 channel is left out unless it was named, and then stands for `channels`
  * measures. Free `out` whether or not it succeeds. */
-wp_status wp_measures_list(const wp_choices *choices, const wp_arch *other,
-                           size_t channels, wp_measures *out, wp_error *err);
+wp_status wp_measures_list(const wp_choices *choices, const wp_arch *other, size_t channels,
+                           wp_measures *out, wp_error *err);
 
 /* Appends the counters that both runs recorded, but for those of single channels, unless there are
  * so many that metrics tell the story better. */
@@ -36,9 +36,8 @@ wp_status wp_measures_add_recorded(wp_measures *measures, const wp_run *baseline
 void wp_measures_free(wp_measures *measures);
 
 /* Adds the counters that a run of `arch` needs, to be compared on the baseline's choices. */
-wp_status wp_measures_counters(const wp_choices *choices,
-                               const wp_arch *arch, wp_normal normal, wp_names *counters,
-                               wp_error *err);
+wp_status wp_measures_counters(const wp_choices *choices, const wp_arch *arch, wp_normal normal,
+                               wp_names *counters, wp_error *err);
 
 /* Appends the rows of `arch` that mean what the baseline's choices mean. */
 wp_status wp_choices_translate(const wp_choices *choices, const wp_arch *arch, wp_choices *out,

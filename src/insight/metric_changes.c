@@ -40,8 +40,8 @@ static bool is_for_kernels(const wp_comparison *c, const wp_measure *m)
     return !m->repeat && (c->request.every_metric || notable_size(m) > 0);
 }
 
-static wp_status bind(wp_program *program, const wp_measure *m, const wp_cell *cell, unsigned spread, wp_item *out,
-                      wp_error *err)
+static wp_status bind(wp_program *program, const wp_measure *m, const wp_cell *cell,
+                      unsigned spread, wp_item *out, wp_error *err)
 {
     if (m->counter)
         return wp_program_add_counter(program, m->key, spread, out, err);
@@ -63,7 +63,8 @@ static wp_status bind_side(evaluator *e, size_t which, bool for_kernels)
         if (!m->cell[which] || (m->channel != WP_NO_CHANNEL && which == WP_OTHER && !like_channels))
             continue;
         if (!for_kernels || is_for_kernels(e->comparison, m))
-        WP_TRY(bind(s->program, m, m->cell[which], for_kernels ? WP_STAT_BIT(WP_STAT_STD_DEV) : 0, &s->items[i], e->err));
+            WP_TRY(bind(s->program, m, m->cell[which],
+                        for_kernels ? WP_STAT_BIT(WP_STAT_STD_DEV) : 0, &s->items[i], e->err));
     }
     return WP_OK;
 }
@@ -142,7 +143,8 @@ static wp_status notices_of(const evaluator *e, const wp_metric_change *metric, 
     }
     if (metric->measure->cell[which])
         return wp_notices_add(out, e->err, "channels-differ", "it has another number of channels");
-    return wp_notices_add(out, e->err, wp_mark_code(WP_MARK_ABSENT), "its table has no such row on %s",
+    return wp_notices_add(out, e->err, wp_mark_code(WP_MARK_ABSENT),
+                          "its table has no such row on %s",
                           e->comparison->request.arch[which]->name);
 }
 
@@ -157,7 +159,8 @@ static bool keep_notices(wp_comparison *c, const wp_notices *notices, wp_metric_
         uint32_t number = wp_names_add(&c->messages, notice->message);
         if (number == WP_NONE)
             return false;
-        kept[metric->notice_count++] = (wp_notice){ notice->code, wp_names_text(&c->messages, number) };
+        kept[metric->notice_count++] =
+            (wp_notice){ notice->code, wp_names_text(&c->messages, number) };
     }
     return kept != NULL;
 }
@@ -182,7 +185,8 @@ static double move_of(const wp_metric_change *m, wp_normal normal)
 {
     double a = m->change.baseline, b = m->change.other;
     /* The size is that of a count for a whole dispatch. */
-    double size = m->measure->unit.normalised && normal != WP_PER_KERNEL ? 0 : notable_size(m->measure);
+    double size =
+        m->measure->unit.normalised && normal != WP_PER_KERNEL ? 0 : notable_size(m->measure);
     return a == b ? 0 : fabs(b - a) / fmax(fmax(fabs(a), fabs(b)), size);
 }
 
@@ -321,7 +325,8 @@ static wp_status measure(evaluator *e)
     return measure_kernels(e);
 }
 
-wp_status wp_comparison_add_metrics(wp_comparison *comparison, const wp_yardstick *yardstick, wp_error *err)
+wp_status wp_comparison_add_metrics(wp_comparison *comparison, const wp_yardstick *yardstick,
+                                    wp_error *err)
 {
     evaluator e = { .comparison = comparison, .yardstick = yardstick, .err = err };
     wp_status status = measure(&e);

@@ -64,7 +64,8 @@ static double margin_of(const wp_yardstick *yardstick, wp_scatter scatter)
 {
     double freedom = fmin(fmax(scatter.freedom, 1), WP_MOST_FREEDOM);
     size_t below = wp_min((size_t)freedom, WP_MOST_FREEDOM - 1);
-    double t = yardstick->t[below] * pow(yardstick->t[below + 1] / yardstick->t[below], freedom - (double)below);
+    double t = yardstick->t[below] *
+               pow(yardstick->t[below + 1] / yardstick->t[below], freedom - (double)below);
     return hypot(t * sqrt(scatter.variance), yardstick->drift);
 }
 
@@ -74,11 +75,16 @@ static bool has_enough(const wp_estimate *estimate)
 }
 
 wp_change wp_change_between(const wp_yardstick *yardstick, const wp_estimate *baseline,
-                          const wp_estimate *other)
+                            const wp_estimate *other)
 {
     double a = baseline->mean, b = other->mean;
     double percent = a == b ? 0 : fabs(a) > RESIDUE * fabs(b) ? 100 * (b - a) / fabs(a) : NAN;
-    wp_change change = { a, b, isfinite(percent) ? percent : NAN, NAN, NAN, WP_TOO_FEW_SAMPLES,
+    wp_change change = { a,
+                         b,
+                         isfinite(percent) ? percent : NAN,
+                         NAN,
+                         NAN,
+                         WP_TOO_FEW_SAMPLES,
                          .sampled = has_enough(baseline) && has_enough(other) };
     if (!change.sampled)
         return change;
@@ -87,7 +93,7 @@ wp_change wp_change_between(const wp_yardstick *yardstick, const wp_estimate *ba
     double size = a == b ? 1 : fmax(fabs(a), fabs(b));
     double step = positive ? log(b / a) : (b - a) / size;
     double margin = margin_of(yardstick, wp_scatter_add(in_units_of(baseline, positive ? a : size),
-                                                    in_units_of(other, positive ? b : size)));
+                                                        in_units_of(other, positive ? b : size)));
     if (positive && isfinite(100 * expm1(step + margin))) {
         change.low_percent = 100 * expm1(step - margin);
         change.high_percent = 100 * expm1(step + margin);

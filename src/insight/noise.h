@@ -43,7 +43,7 @@ typedef struct {
  * for reasons that neither shows, such as the temperature of the day; no interval is narrower. */
 void wp_yardstick_init(wp_yardstick *yardstick, double risk, double drift_percent);
 wp_change wp_change_between(const wp_yardstick *yardstick, const wp_estimate *baseline,
-                          const wp_estimate *other);
+                            const wp_estimate *other);
 
 /* Independent sources as one. */
 wp_scatter wp_scatter_add(wp_scatter a, wp_scatter b);

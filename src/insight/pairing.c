@@ -195,14 +195,16 @@ wp_status wp_kernels_pair(const wp_selection *const selections[WP_SIDES], const 
                           size_t rename_count, wp_arena *arena, wp_kernel_pair **out, size_t *count,
                           wp_error *err)
 {
-    pairer p = { .sides = { { .selection = selections[WP_BASELINE] }, { .selection = selections[WP_OTHER] } } };
+    pairer p = { .sides = { { .selection = selections[WP_BASELINE] },
+                            { .selection = selections[WP_OTHER] } } };
     bool ok = list_tilings(&p.sides[WP_BASELINE], &p.scratch) &&
               list_tilings(&p.sides[WP_OTHER], &p.scratch);
     if (ok)
         pair_kernels(&p, renames, rename_count);
     *count = p.pair_count;
     *out = ok ? wp_arena_alloc(arena, p.pair_count, sizeof **out) : NULL;
-    ok = *out && fill_groups(&p, WP_BASELINE, *out, arena) && fill_groups(&p, WP_OTHER, *out, arena);
+    ok =
+        *out && fill_groups(&p, WP_BASELINE, *out, arena) && fill_groups(&p, WP_OTHER, *out, arena);
     for (size_t i = 0; i < WP_SIDES; i++)
         wp_names_free(&p.sides[i].keys);
     wp_arena_free(&p.scratch);

@@ -1,5 +1,5 @@
-/* Which kernels of two runs are the same work. They pair by name and, where a name was launched with
- * several grids, by grid and workgroup too; never by their place in a table. */
+/* Which kernels of two runs are the same work. They pair by name and, where a name was launched
+ * with several grids, by grid and workgroup too; never by their place in a table. */
 #ifndef WP_INSIGHT_PAIRING_H
 #define WP_INSIGHT_PAIRING_H
 

@@ -21,9 +21,11 @@ void wp_change_table_begin(wp_change_table *table, const char *const *headings, 
     wp_layout_column(layout, (wp_layout_spec){ ids || markdown ? "Metric" : "",
                                                .least = NARROWEST_NAME, .usual = NAME_WIDTH });
     for (size_t i = 0; i <= others; i++) {
-        wp_layout_column(layout, (wp_layout_spec){ headings[i], WP_COLUMN_RIGHT, .usual = VALUE_WIDTH });
+        wp_layout_column(layout,
+                         (wp_layout_spec){ headings[i], WP_COLUMN_RIGHT, .usual = VALUE_WIDTH });
         if (i > 0)
-            wp_layout_column(layout, (wp_layout_spec){ "Change", WP_COLUMN_RIGHT, .usual = VALUE_WIDTH });
+            wp_layout_column(layout,
+                             (wp_layout_spec){ "Change", WP_COLUMN_RIGHT, .usual = VALUE_WIDTH });
     }
     wp_layout_column(layout, (wp_layout_spec){ "Unit", .least = NARROWEST_UNIT, .optional = true });
 }
@@ -43,8 +45,8 @@ static wp_style style_of(const wp_metric_change *m)
 static void add_value(wp_change_table *table, wp_unit unit, double value)
 {
     const wp_figure_style *figures = &table->document->figures;
-    wp_figure figure =
-        unit.kind == WP_UNIT_RATE ? wp_figure_in_full(figures, value) : wp_figure_of(figures, value);
+    wp_figure figure = unit.kind == WP_UNIT_RATE ? wp_figure_in_full(figures, value)
+                                                 : wp_figure_of(figures, value);
     wp_layout_cell(&table->layout, isnan(value) ? WP_STYLE_FAINT : WP_STYLE_PLAIN, figure.text);
 }
 
@@ -67,7 +69,9 @@ static bool add_notice(wp_notices *all, const wp_notice *notice, size_t run)
     wp_error err;
     if (run == 0 || wp_text_starts(notice->message, "baseline"))
         return wp_notices_add(all, &err, notice->code, "%s", notice->message) == WP_OK;
-    return wp_notices_add(all, &err, notice->code, "%srun %zu%s", wp_text_starts(notice->message, "both") ? "baseline and " : "", run, strchr(notice->message, ':')) == WP_OK;
+    return wp_notices_add(all, &err, notice->code, "%srun %zu%s",
+                          wp_text_starts(notice->message, "both") ? "baseline and " : "", run,
+                          strchr(notice->message, ':')) == WP_OK;
 }
 
 static void add_name(wp_change_table *table, const char *name,
@@ -76,7 +80,8 @@ static void add_name(wp_change_table *table, const char *name,
     wp_notices all = { 0 };
     for (size_t i = 0; i < others; i++)
         for (size_t n = 0; metrics[i] && n < metrics[i]->notice_count; n++)
-            table->layout.failed |= !add_notice(&all, &metrics[i]->notices[n], others > 1 ? i + 1 : 0);
+            table->layout.failed |=
+                !add_notice(&all, &metrics[i]->notices[n], others > 1 ? i + 1 : 0);
     wp_footnotes_name(table->notes, name, all.list.at, all.list.n, &table->layout);
     wp_notices_free(&all);
 }
@@ -107,8 +112,7 @@ void wp_change_table_add(wp_change_table *table, const wp_metric_change *const *
     wp_text_unit_cell(&table->layout, unit, table->normal);
 }
 
-void wp_pair_describe(const wp_kernel_pair *pair, const char *label,
-                      wp_out *out)
+void wp_pair_describe(const wp_kernel_pair *pair, const char *label, wp_out *out)
 {
     const wp_figure_style style = { 0 };
     const wp_pair_side *side = &pair->side[!pair->side[WP_BASELINE].group.count];

@@ -23,7 +23,6 @@ void wp_change_table_add(wp_change_table *table, const wp_metric_change *const *
                          size_t others);
 
 /* The label, and the launch shape where that is needed to tell the pair from others. */
-void wp_pair_describe(const wp_kernel_pair *pair, const char *label,
-                      wp_out *out);
+void wp_pair_describe(const wp_kernel_pair *pair, const char *label, wp_out *out);
 
 #endif

@@ -34,7 +34,7 @@ bool wp_pair_is_renamed(const wp_compared *compared, const wp_kernel_pair *pair)
 {
     const char *old = wp_pair_name(compared, pair, WP_BASELINE);
     const char *new = wp_pair_name(compared, pair, WP_OTHER);
-    return old && new && strcmp(old, new) != 0;
+    return old && new &&strcmp(old, new) != 0;
 }
 
 /* These describe the recording, not the machine. */
@@ -54,8 +54,9 @@ bool wp_compared_next_fact(const wp_compared *compared, size_t *position, wp_fac
         const wp_fact *old = &system->facts.at[(*position)++];
         const wp_fact *new = wp_system_find(&compared->subject[WP_OTHER]->run->system, old->name);
         *out = (wp_fact_change){ { old, new } };
-        if (new && *old->text && *new->text && old->number != new->number &&
-            strcmp(old->text, new->text) != 0 && !is_bookkeeping(old->name))
+        if (new && * old->text &&*new->text &&
+            old->number != new->number &&strcmp(old->text, new->text) != 0 &&
+            !is_bookkeeping(old->name))
             return true;
     }
     return false;

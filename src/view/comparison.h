@@ -52,8 +52,8 @@ wp_status wp_compared_write_csv(const wp_compared *compared, wp_csv_writer *csv,
 wp_status wp_compared_write_document(const wp_compared *compared, size_t most_rows,
                                      wp_document *document, wp_error *err);
 
-/* The metrics of the whole selections, panel by panel, with `count` comparisons against one baseline
- * and on the same choices side by side. */
+/* The metrics of the whole selections, panel by panel, with `count` comparisons against one
+ * baseline and on the same choices side by side. */
 wp_status wp_compared_write_panels(const wp_compared *compared, size_t count, wp_document *document,
                                    wp_error *err);
 

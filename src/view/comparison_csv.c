@@ -15,9 +15,11 @@ typedef struct {
 static void put(const wp_compared *compared, wp_csv_writer *csv, record r, const wp_change *change)
 {
     const wp_selected_run *old = compared->subject[WP_BASELINE], *new = compared->subject[WP_OTHER];
-    const char *const texts[] = { old->path, new->path,
-                                  old->run->synthetic || new->run->synthetic ? "synthetic" : "measured",
-                                  r.section, r.id, r.key, r.name, r.unit };
+    const char *const texts[] = {
+        old->path, new->path, old->run->synthetic || new->run->synthetic ? "synthetic" : "measured",
+        r.section, r.id,      r.key,
+        r.name,    r.unit
+    };
     for (size_t i = 0; i < WP_COUNT(texts); i++)
         wp_csv_put_text(csv, texts[i]);
     const double numbers[] = { change->baseline, change->other, change->percent,
@@ -35,14 +37,19 @@ static void put(const wp_compared *compared, wp_csv_writer *csv, record r, const
     wp_csv_end_row(csv);
 }
 
-static wp_status put_metrics(const wp_compared *compared, wp_csv_writer *csv, const wp_kernel_pair *pair,
-                             const wp_metric_change *metrics, size_t count, wp_error *err)
+static wp_status put_metrics(const wp_compared *compared, wp_csv_writer *csv,
+                             const wp_kernel_pair *pair, const wp_metric_change *metrics,
+                             size_t count, wp_error *err)
 {
     wp_arena arena = { 0 };
     bool ok = true;
     for (const wp_metric_change *m = metrics; ok && m < metrics + count; m++) {
         const wp_measure *of = m->measure;
-        record r = { pair ? "kernel-metric" : "metric", pair, of->id, of->key, of->name,
+        record r = { pair ? "kernel-metric" : "metric",
+                     pair,
+                     of->id,
+                     of->key,
+                     of->name,
                      wp_unit_text(&arena, of->unit, compared->comparison->request.eval.normal),
                      wp_metric_is_compared(m) ? NULL : "not-compared",
                      wp_metric_change_reason(m, &arena) };
@@ -65,7 +72,8 @@ wp_status wp_compared_write_csv(const wp_compared *compared, wp_csv_writer *csv,
 {
     const wp_comparison *c = compared->comparison;
     put(compared, csv,
-        (record){ "total", .unit = "ns", .status = wp_kernel_status_names[wp_time_status(&c->total)] },
+        (record){ "total", .unit = "ns",
+                  .status = wp_kernel_status_names[wp_time_status(&c->total)] },
         &c->total);
     for (const wp_kernel_change *k = c->kernels; k < c->kernels + c->kernel_count; k++) {
         record r = { "kernel", &k->pair, .name = wp_pair_label(compared, &k->pair), .unit = "ns",

@@ -94,7 +94,8 @@ static void write_name(const writer *w, const wp_kernel_pair *pair, size_t side)
     uint32_t kernel = pair->side[side].kernel;
     wp_json_string(w->json, "name", wp_pair_name(w->compared, pair, side));
     wp_json_string(w->json, "label",
-                   aliases && aliases[kernel] ? aliases[kernel] : w->compared->labels[side][kernel]);
+                   aliases && aliases[kernel] ? aliases[kernel]
+                                              : w->compared->labels[side][kernel]);
 }
 
 static void write_findings(writer *w, const char *key, const wp_kernel_change *kernel, size_t side)
@@ -135,7 +136,8 @@ static void write_kernel(writer *w, const wp_kernel_change *kernel)
 {
     wp_json *json = w->json;
     wp_json_object(json, NULL);
-    write_name(w, &kernel->pair, kernel->pair.side[WP_BASELINE].group.count ? WP_BASELINE : WP_OTHER);
+    write_name(w, &kernel->pair,
+               kernel->pair.side[WP_BASELINE].group.count ? WP_BASELINE : WP_OTHER);
     wp_json_string(json, "status", wp_kernel_status_names[kernel->status]);
     write_percent(json, &kernel->change, true);
     wp_json_number(json, "lost_ns", kernel->lost_ns);
@@ -159,7 +161,8 @@ static void write_check(const writer *w, const wp_limit_check *check)
     wp_json_array(json, "beyond_limit");
     for (const wp_excess *e = check->excesses.at; e < check->excesses.at + check->excesses.n; e++) {
         wp_json_object(json, NULL);
-        wp_json_string(json, "name", e->pair ? wp_pair_name(w->compared, e->pair, WP_BASELINE) : NULL);
+        wp_json_string(json, "name",
+                       e->pair ? wp_pair_name(w->compared, e->pair, WP_BASELINE) : NULL);
         write_change(json, &e->change, true);
         wp_json_bool(json, "beyond_noise", e->certain);
         wp_json_close(json);
@@ -189,7 +192,7 @@ static void write_subjects(const wp_compared *compared, wp_json *json)
 {
     const wp_selected_run *old = compared->subject[WP_BASELINE], *new = compared->subject[WP_OTHER];
     wp_json_string(json, "path", new->path);
-    wp_json_string(json, "selection", new->filter && *new->filter ? new->filter : NULL);
+    wp_json_string(json, "selection", new->filter &&*new->filter ? new->filter : NULL);
     wp_json_string(json, "baseline_path", old->path);
     wp_json_string(json, "baseline_selection", old->filter && *old->filter ? old->filter : NULL);
     if (old->run->synthetic || new->run->synthetic)

@@ -14,7 +14,11 @@
 enum { WIDEST_HEADING = 16, BESIDE_LABEL = 50 };
 
 const char *const wp_kernel_status_words[WP_KERNEL_STATUSES] = {
-    "faster", "slower", "unchanged", "too few samples", "only in the baseline",
+    "faster",
+    "slower",
+    "unchanged",
+    "too few samples",
+    "only in the baseline",
     "only in the other run",
 };
 
@@ -68,14 +72,17 @@ static bool gets_block(const wp_compared *compared, const wp_kernel_change *k)
         return true;
     bool small = k->pair.side[WP_BASELINE].group.total_ns < NOTABLE_SHARE * c->total.baseline &&
                  k->pair.side[WP_OTHER].group.total_ns < NOTABLE_SHARE * c->total.other;
-    return !small && (k->metric_count || k->only[WP_BASELINE].count || k->only[WP_OTHER].count || wp_pair_is_retiled(&k->pair));
+    return !small && (k->metric_count || k->only[WP_BASELINE].count || k->only[WP_OTHER].count ||
+                      wp_pair_is_retiled(&k->pair));
 }
 
 static void add_fact(wp_change_table *table, const char *name, const char *unit, double old,
                      double new)
 {
     wp_measure measure = { .name = name, .unit = { .name = unit } };
-    wp_metric_change change = { &measure, { old, new, .percent = 100 * (new - old) / old }, NULL, 0 };
+    wp_metric_change change = {
+        &measure, { old, new, .percent = 100 * (new - old) / old }, NULL, 0
+    };
     if (islessgreater(old, new))
         wp_change_table_add(table, &(const wp_metric_change *){ &change }, 1);
 }
@@ -88,7 +95,8 @@ static void add_launch(wp_change_table *table, const wp_kernel_change *k)
                                      .unit = { .name = "ns", .kind = WP_UNIT_TIME },
                                      .cell = { &cell, &cell } };
     const wp_pair_side *old = &k->pair.side[WP_BASELINE], *new = &k->pair.side[WP_OTHER];
-    wp_change_table_add(table, &(const wp_metric_change *){ &(wp_metric_change){ &time, k->change, NULL, 0 } }, 1);
+    wp_change_table_add(
+        table, &(const wp_metric_change *){ &(wp_metric_change){ &time, k->change, NULL, 0 } }, 1);
     add_fact(table, "Launches", "", (double)old->group.count, (double)new->group.count);
     add_fact(table, "Launch shapes", "", (double)old->shapes, (double)new->shapes);
     add_fact(table, "Grid", "work-items", old->grid, new->grid);
@@ -105,7 +113,8 @@ static void write_values(wp_comparison_writer *w, const wp_kernel_change *k)
         labels[s] = compared->labels[s][k->pair.side[s].kernel];
         by_name &= wp_text_width(labels[s]) <= WIDEST_HEADING;
     }
-    wp_change_table table = { w->document, &w->notes, .normal = compared->comparison->request.eval.normal };
+    wp_change_table table = { w->document, &w->notes,
+                              .normal = compared->comparison->request.eval.normal };
     wp_change_table_begin(&table, by_name ? labels : headings, 1, every);
     add_launch(&table, k);
     for (const wp_metric_change *m = k->metrics; m < k->metrics + k->metric_count; m++)
@@ -117,7 +126,7 @@ static void write_findings(wp_comparison_writer *w, const wp_kernel_change *k)
 {
     wp_document *document = w->document;
     const wp_limiter *old = k->limiter[WP_BASELINE], *new = k->limiter[WP_OTHER];
-    bool shifted = old && new && strcmp(old->key, new->key) != 0;
+    bool shifted = old && new &&strcmp(old->key, new->key) != 0;
     if (document->markdown && (shifted || k->only[WP_BASELINE].count || k->only[WP_OTHER].count))
         wp_document_gap(document);
     size_t indent = document->markdown ? strlen("  ") : 0;
@@ -191,36 +200,44 @@ static void add_line(wp_comparison_writer *w, wp_layout *table, const wp_kernel_
     label_cell(w, table, &k->pair, label);
     wp_layout_cell(table, WP_STYLE_PLAIN, wp_figure_time(figures, k->change.baseline).text);
     wp_layout_cell(table, WP_STYLE_PLAIN, wp_figure_time(figures, k->change.other).text);
-    wp_layout_printf(table, WP_STYLE_PLAIN, "%s%s", wp_figure_change(figures, k->change.percent).text,
+    wp_layout_printf(table, WP_STYLE_PLAIN, "%s%s",
+                     wp_figure_change(figures, k->change.percent).text,
                      isnan(k->change.percent) ? "" : "%");
     describe_interval(figures, &k->change, &text);
     wp_layout_cell(table, WP_STYLE_FAINT, text_of(w, &text));
-    wp_layout_cell(table, WP_STYLE_PLAIN, k->status == WP_KERNEL_UNCHANGED ? "unchanged" : "too few");
+    wp_layout_cell(table, WP_STYLE_PLAIN,
+                   k->status == WP_KERNEL_UNCHANGED ? "unchanged" : "too few");
     wp_out_free(&text);
 }
 
 static wp_status write_lines(wp_comparison_writer *w, wp_error *err)
 {
     static const wp_layout_spec columns[] = {
-        { "Kernel", .least = WP_NARROWEST_LABEL }, { "Baseline", .kind = WP_COLUMN_RIGHT },
-        { "Other", .kind = WP_COLUMN_RIGHT },      { "Change", .kind = WP_COLUMN_RIGHT },
-        { "Interval", .kind = WP_COLUMN_RIGHT, .optional = true }, { .heading = "Verdict" },
+        { "Kernel", .least = WP_NARROWEST_LABEL },
+        { "Baseline", .kind = WP_COLUMN_RIGHT },
+        { "Other", .kind = WP_COLUMN_RIGHT },
+        { "Change", .kind = WP_COLUMN_RIGHT },
+        { "Interval", .kind = WP_COLUMN_RIGHT, .optional = true },
+        { .heading = "Verdict" },
     };
     const wp_comparison *c = w->compared->comparison;
     const wp_selected_run *baseline = w->compared->subject[WP_BASELINE];
     size_t room = wp_max(w->document->columns, BESIDE_LABEL + WP_NARROWEST_LABEL) - BESIDE_LABEL;
-    wp_label_options options = { w->document->markdown ? WP_USUAL_LABEL : room, 0, baseline->aliases };
+    wp_label_options options = { w->document->markdown ? WP_USUAL_LABEL : room, 0,
+                                 baseline->aliases };
     wp_layout table = { .tight = w->document->columns < WP_ROOMY_COLUMNS };
     const char **labels;
     wp_status status = wp_labels_make(&baseline->run->kernels, options, &table.arena, &labels, err);
     for (size_t i = 0; i < WP_COUNT(columns); i++)
         wp_layout_column(&table, columns[i]);
     size_t count = 0;
-    for (const wp_kernel_change *k = c->kernels; status == WP_OK && k < c->kernels + c->kernel_count; k++)
+    for (const wp_kernel_change *k = c->kernels;
+         status == WP_OK && k < c->kernels + c->kernel_count; k++)
         if (wp_pair_is_whole(&k->pair) && !gets_block(w->compared, k) && count++ < w->most_rows)
             add_line(w, &table, k, labels[k->pair.side[WP_BASELINE].kernel]);
     if (count)
-        wp_document_heading(w->document, WP_HEADING_SECTION, "Unchanged, or with too few samples to tell");
+        wp_document_heading(w->document, WP_HEADING_SECTION,
+                            "Unchanged, or with too few samples to tell");
     wp_layout_write(&table, w->document);
     say_more(w, count);
     return status;

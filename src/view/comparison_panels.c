@@ -43,7 +43,8 @@ static void add_row(panel_writer *w, size_t owner, size_t index)
     const wp_measure *measure = w->compared[owner].comparison->metrics[index].measure;
     bool valued = false;
     for (size_t i = 0; i < w->count; i++) {
-        const wp_metric_change *m = w->row[i] = find_twin(w->compared[i].comparison, measure, index);
+        const wp_metric_change *m = w->row[i] =
+            find_twin(w->compared[i].comparison, measure, index);
         if (m && i < owner)
             return;
         valued |= m && !(isnan(m->change.baseline) && isnan(m->change.other));
@@ -63,7 +64,8 @@ static void write_table(panel_writer *w, const wp_measure *first)
                 add_row(w, c, i);
     }
     if (w->table.layout.cells.n && !first->panel) {
-        wp_document_heading(document, WP_HEADING_SECTION, first->counter ? "Counters as recorded" : "Other metrics");
+        wp_document_heading(document, WP_HEADING_SECTION,
+                            first->counter ? "Counters as recorded" : "Other metrics");
     } else if (w->table.layout.cells.n) {
         if (!w->panel || strcmp(first->panel->id, w->panel->id) != 0)
             wp_document_heading(document, WP_HEADING_SECTION, "%s. %s", first->panel->id,
@@ -91,7 +93,8 @@ static bool write_tables(panel_writer *w)
     bool ok = true;
     for (size_t c = 0; c < w->count; c++) {
         const wp_measures *measures = &w->compared[c].comparison->measures;
-        for (const wp_measure *m = measures->list.at; ok && m < measures->list.at + measures->list.n; m++) {
+        for (const wp_measure *m = measures->list.at;
+             ok && m < measures->list.at + measures->list.n; m++) {
             uint32_t number = wp_names_add(&ids, m->table ? m->table->id : "");
             ok = number != WP_NONE && (number < firsts.n || WP_PUSH(firsts, m));
         }
@@ -124,7 +127,8 @@ wp_status wp_compared_write_panels(const wp_compared *compared, size_t count, wp
     const wp_comparison *first = compared->comparison;
     wp_footnotes notes = { 0 };
     wp_arena arena = { 0 };
-    panel_writer w = { compared, count, .table = { document, &notes, .normal = first->request.eval.normal } };
+    panel_writer w = { compared, count,
+                       .table = { document, &notes, .normal = first->request.eval.normal } };
     bool ok = name_runs(&w, &arena);
     wp_document_heading(document, WP_HEADING_TITLE, "All selected dispatches, side by side");
     for (size_t i = 0; ok && count > 1 && i < count; i++)

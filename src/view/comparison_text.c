@@ -124,8 +124,9 @@ static void write_lacking(const wp_comparison_writer *w, size_t side, wp_mark ma
     if (!wp_out_text(&keys))
         wp_out_fail(w->document->out, ENOMEM);
     else if (count)
-        wp_document_item(w->document, WP_STYLE_FAINT, w->document->markdown ? "" : "- ", "The %s %s: %s",
-                         side == WP_OTHER ? "other run" : "baseline", reason, keys.text);
+        wp_document_item(w->document, WP_STYLE_FAINT, w->document->markdown ? "" : "- ",
+                         "The %s %s: %s", side == WP_OTHER ? "other run" : "baseline", reason,
+                         keys.text);
     wp_out_free(&keys);
 }
 

@@ -84,7 +84,7 @@ wp_figure wp_figure_change(const wp_figure_style *style, double percent)
         percent = -99.9;
     if (style->fixed || !isfinite(percent) || percent == 0 || fabs(percent) >= 99.95)
         return wp_figure_print("%s%s", percent > 0 ? "+" : "",
-                     wp_figure_of(style, style->fixed ? percent : rint(percent)).text);
+                               wp_figure_of(style, style->fixed ? percent : rint(percent)).text);
     return fabs(percent) < 0.05 ? wp_figure_print("0.0") : wp_figure_print("%+.1f", percent);
 }
 

@@ -28,11 +28,16 @@ void wp_footnotes_name(wp_footnotes *notes, const char *name, const wp_notice *n
         if (repeat)
             continue;
         /* A long list gets spaces at which it can wrap. */
-        wp_out_printf(&text, "%s%u", i == 0 ? (*name ? " [" : "[") : i % 4 ? "," : ", ", number + 1);
+        wp_out_printf(&text, "%s%u",
+                      i == 0  ? (*name ? " [" : "[")
+                      : i % 4 ? ","
+                              : ", ",
+                      number + 1);
     }
     wp_out_puts(&text, count ? "]" : "");
     layout->failed |= !wp_out_text(&text);
-    wp_layout_cell(layout, *name ? WP_STYLE_PLAIN : WP_STYLE_FAINT, layout->failed ? NULL : text.text);
+    wp_layout_cell(layout, *name ? WP_STYLE_PLAIN : WP_STYLE_FAINT,
+                   layout->failed ? NULL : text.text);
     wp_out_free(&text);
 }
 

@@ -138,10 +138,12 @@ wp_status wp_text_channels(wp_text_writer *w, const wp_report_table *tables, siz
             status = add_table(w, &layout, &tables[i], err);
     if (layout.cells.n) {
         wp_document_heading(w->document, WP_HEADING_TABLE, "Spread over the %zu channels",
-                            w->report->recorded_channels ? w->report->recorded_channels : tables->row_count);
+                            w->report->recorded_channels ? w->report->recorded_channels
+                                                         : tables->row_count);
         wp_layout_write(&layout, w->document);
-        wp_document_line(w->document, WP_STYLE_FAINT,
-                         "Where channels differ, a strip shows them from 0 to Max. -b ID lists them.");
+        wp_document_line(
+            w->document, WP_STYLE_FAINT,
+            "Where channels differ, a strip shows them from 0 to Max. -b ID lists them.");
     }
     wp_layout_free(&layout);
     return status;

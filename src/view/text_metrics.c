@@ -108,13 +108,16 @@ static void declare_columns(sheet *s)
                                                    text ? WP_COLUMN_TEXT : WP_COLUMN_RIGHT,
                                                    .least = text ? NARROWEST_UNIT : 0,
                                                    .usual = on_grid && !percent ? VALUE_WIDTH : 0,
-                                                   .optional = percent || column_is(s, i, "peak"), .hidden = hidden });
-        wp_layout_column(layout,
-                         (wp_layout_spec){ .usual = 1, .optional = !on_grid || percent, .attached = true, .hidden = hidden });
+                                                   .optional = percent || column_is(s, i, "peak"),
+                                                   .hidden = hidden });
+        wp_layout_column(layout, (wp_layout_spec){ .usual = 1,
+                                                   .optional = !on_grid || percent,
+                                                   .attached = true,
+                                                   .hidden = hidden });
     }
     size_t bar_place = 1 + s->bar_column + (s->bar_column >= s->unit_place);
-    wp_layout_column(
-        layout, (wp_layout_spec){ "", .kind = WP_COLUMN_BAR, .optional = !of_peak, .hidden = is_hidden(s, bar_place) });
+    wp_layout_column(layout, (wp_layout_spec){ "", .kind = WP_COLUMN_BAR, .optional = !of_peak,
+                                               .hidden = is_hidden(s, bar_place) });
 }
 
 void wp_text_unit_cell(wp_layout *layout, wp_unit unit, wp_normal normal)
@@ -159,7 +162,8 @@ static void add_value(sheet *s, const wp_report_row *row, size_t column, double 
         return;
     }
     bool doubt = in_doubt(s, row, column), percent = is_percent_of_peak(s, column);
-    wp_figure figure = percent ? wp_figure_percent(figures, value) : row->source->unit.kind == WP_UNIT_RATE
+    wp_figure figure = percent ? wp_figure_percent(figures, value)
+                       : row->source->unit.kind == WP_UNIT_RATE
                            ? wp_figure_in_full(figures, value)
                            : wp_figure_of(figures, value / divisor);
     wp_layout_cell(&s->layout,
@@ -276,8 +280,8 @@ void wp_text_counters(wp_text_writer *w)
     wp_layout table = { 0 };
     wp_layout_column(&table, (wp_layout_spec){ "Counter", .least = NARROWEST_NAME });
     for (size_t i = 0; i < WP_COUNT(headings); i++)
-        wp_layout_column(&table, (wp_layout_spec){ headings[i], .kind = WP_COLUMN_RIGHT,
-                                                   .roomy = VALUE_WIDTH });
+        wp_layout_column(
+            &table, (wp_layout_spec){ headings[i], .kind = WP_COLUMN_RIGHT, .roomy = VALUE_WIDTH });
     wp_layout_column(&table, (wp_layout_spec){ "Count", .kind = WP_COLUMN_RIGHT });
     for (size_t i = 0; i < w->report->counters.n; i++) {
         const wp_report_counter *counter = &w->report->counters.at[i];

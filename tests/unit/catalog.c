@@ -158,8 +158,8 @@ static void ids_differ_between_gpus_and_keys_do_not(void **state)
         const char *id = cases[i][1];
         wp_choices choices = { 0 };
         wp_error err;
-        assert_ok(wp_arch_choose(opened(NULL, cases[i][0]), &(wp_strings){ &id, 1, 1 }, &choices,
-                                 &err));
+        assert_ok(
+            wp_arch_choose(opened(NULL, cases[i][0]), &(wp_strings){ &id, 1, 1 }, &choices, &err));
         require(choices.n == 1);
         assert_string_equal(choices.at->row->key, "l2.hit_rate");
         free(choices.at);

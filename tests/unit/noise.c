@@ -61,8 +61,8 @@ static void quantiles_are_those_of_students_table(void **state)
 static void an_interval_worked_out_by_hand(void **state)
 {
     (void)state;
-    wp_change change = between(timed((double[]){ 90, 100, 110 }, 3, 1),
-                               timed((double[]){ 45, 50, 55 }, 3, 1), 0);
+    wp_change change =
+        between(timed((double[]){ 90, 100, 110 }, 3, 1), timed((double[]){ 45, 50, 55 }, 3, 1), 0);
     double margin = 2.7764451052 * sqrt(0.02 / 3);
     assert_near(change.percent, -50);
     assert_near(change.low_percent, 100 * (0.5 / exp(margin) - 1));
