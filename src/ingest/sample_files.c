@@ -119,7 +119,6 @@ static bool differ_only_in_numbers(const char *a, const char *b)
             return false;
         }
     }
-    /* A file beside its own gzipped copy must not count twice. */
     return !*a && !*b;
 }
 

@@ -1,5 +1,8 @@
 /* Samples as CSV, which names neither kernels nor addresses: a place is an instruction's text and
- * its source line, and the kernel comes from the trace beside the table. */
+ * its source line, and the kernel comes from the trace beside the table.
+ *
+ * Workers parse chunks of the file, each numbering the places that it meets. The samples are then
+ * added in the order of the file, which leaves only small keys to look up on one thread. */
 #include "ingest/sample_reading.h"
 
 #include <inttypes.h>
@@ -7,33 +10,47 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "format/csv.h"
+#include "format/csv_chunks.h"
 #include "format/csv_field.h"
-#include "format/csv_header.h"
-#include "ingest/agents.h"
 
 enum { DISPATCH, TEXT, COMMENT, MASK, ISSUED, TYPE, STALL, WAVES, COLUMNS };
-enum { ROWS_BETWEEN_REPORTS = 1 << 14 };
+enum { CHUNK_BYTES = 1 << 20, MOST_WORKERS = 16 };
 
 static const char *const column_names[COLUMNS] = {
-    "Dispatch_Id",
-    "Instruction",
-    "Instruction_Comment",
-    "Exec_Mask",
-    "Wave_Issued_Instruction",
-    "Instruction_Type",
-    "Stall_Reason",
-    "Wave_Count",
+    "Dispatch_Id",      "Instruction",  "Instruction_Comment", "Exec_Mask", "Wave_Issued_Instruction",
+    "Instruction_Type", "Stall_Reason", "Wave_Count",
 };
 static const char *const header_names[] = { "Instruction_Comment", "Exec_Mask", NULL };
+
+typedef struct {
+    wp_sample sample;
+    uint32_t place;
+} placed_sample;
+
+typedef struct {
+    const uint32_t *columns;
+    const wp_csv_cursor *cursor;
+    WP_VEC(char) text;
+    wp_names places;         /* the instruction, a NUL and the source line */
+    WP_VEC(uint32_t) shared; /* for each of those, its number in the table; or WP_NONE */
+
+    /* Of the latest chunk. */
+    WP_VEC(placed_sample) samples;
+    uint64_t rounded_masks;
+} parser;
 
 typedef struct {
     wp_sample_reading *reading;
     wp_csv_file file;
     uint32_t columns[COLUMNS];
-    WP_VEC(char) key;
+    parser parsers[MOST_WORKERS];
+    wp_names places;
     uint64_t rounded_masks;
 } table;
+
+typedef struct {
+    uint64_t kernel, place;
+} place_key;
 
 wp_status wp_sample_table_recognise(const char *path, bool *out, wp_error *err)
 {
@@ -42,64 +59,6 @@ wp_status wp_sample_table_recognise(const char *path, bool *out, wp_error *err)
     *out = status == WP_OK && file.dialect.columns;
     wp_csv_file_close(&file);
     return status;
-}
-
-static bool parse_field(const wp_csv_record *row, uint32_t column, uint64_t *out)
-{
-    return column != WP_NONE &&
-           wp_number_parse_u64(row->fields[column], strlen(row->fields[column]), out);
-}
-
-static wp_status read_dispatches(wp_sample_reading *reading, wp_csv *csv, const wp_agents *agents,
-                                 wp_error *err)
-{
-    uint32_t id = wp_csv_column(csv, "Dispatch_Id"), name = wp_csv_column(csv, "Kernel_Name");
-    uint32_t start = wp_csv_column(csv, "Start_Timestamp");
-    uint32_t end = wp_csv_column(csv, "End_Timestamp"), agent = wp_csv_column(csv, "Agent_Id");
-    wp_names recorded = { 0 };
-    WP_VEC(uint32_t) kernels = { 0 };
-    wp_status status = WP_OK;
-    const wp_csv_record *row;
-    while (status == WP_OK && (status = wp_csv_next(csv, &row, err)) == WP_OK && row) {
-        wp_traced_dispatch dispatch = { .gpu = WP_UNTRACED };
-        uint64_t start_ns, end_ns;
-        if (!parse_field(row, id, &dispatch.id))
-            continue;
-        if (parse_field(row, start, &start_ns) && parse_field(row, end, &end_ns) &&
-            end_ns > start_ns)
-            dispatch.duration_ns = (double)(end_ns - start_ns);
-        if (agent != WP_NONE)
-            wp_agents_gpu_id(agents, row->fields[agent], &dispatch.gpu);
-        uint32_t number = wp_names_add(&recorded, row->fields[name]);
-        bool known = number < kernels.n ||
-                     (number != WP_NONE &&
-                      WP_PUSH(kernels, wp_sample_reading_kernel(reading, row->fields[name])));
-        dispatch.kernel = known ? kernels.at[number] : WP_NONE;
-        if (dispatch.kernel == WP_NONE || !WP_PUSH(reading->dispatches, dispatch))
-            status = wp_fail_memory(err);
-        else
-            reading->samples->kernel_totals.at[dispatch.kernel].traced_ns += dispatch.duration_ns;
-    }
-    wp_names_free(&recorded);
-    free(kernels.at);
-    return status;
-}
-
-static wp_status read_trace(wp_sample_reading *reading, const wp_sample_files *files, wp_error *err)
-{
-    static const char *const trace_names[] = { "Kernel_Name", NULL };
-    wp_notices *notices = &reading->samples->notices;
-    wp_agents agents = { 0 };
-    wp_csv *csv = NULL;
-    wp_status status =
-        files->agents ? wp_agents_read_csv(files->agents, &agents, notices, err) : WP_OK;
-    if (status == WP_OK)
-        status = wp_csv_open(files->trace, trace_names, notices, &csv, err);
-    if (status == WP_OK)
-        status = read_dispatches(reading, csv, &agents, err);
-    wp_csv_free(csv);
-    wp_agents_free(&agents);
-    return status == WP_OK ? wp_sample_reading_end_trace(reading, err) : status;
 }
 
 static wp_status find_columns(table *t, wp_error *err)
@@ -122,49 +81,49 @@ static wp_status find_columns(table *t, wp_error *err)
 }
 
 /* Empty if the table has no such column. */
-static wp_csv_field field_of(const table *t, size_t column)
+static wp_csv_field field_of(const parser *p, size_t column)
 {
-    return t->columns[column] == WP_NONE
+    return p->columns[column] == WP_NONE
                ? (wp_csv_field){ "", 0 }
-               : wp_csv_field_trim(wp_csv_field_at(&t->file.cursor.row, t->columns[column]));
+               : wp_csv_field_trim(wp_csv_field_at(&p->cursor->row, p->columns[column]));
 }
 
-static wp_status refuse(const table *t, size_t column, const char *expected, wp_error *err)
+static wp_status refuse(const parser *p, size_t column, const char *expected, wp_error *err)
 {
-    wp_csv_cursor_blame(&t->file.cursor, t->columns[column], expected, err);
+    wp_csv_cursor_blame(p->cursor, p->columns[column], expected, err);
     return WP_BAD_INPUT;
 }
 
 /* A table that went through a data frame may have "4.0" for 4. */
-static bool parse_whole(const table *t, wp_csv_field field, uint64_t *out)
+static bool parse_whole(const parser *p, wp_csv_field field, uint64_t *out)
 {
     if (field.length > 2 && field.at[field.length - 1] == '0' &&
-        wp_csv_is_decimal_mark(&t->file.dialect, field.at[field.length - 2]))
+        wp_csv_is_decimal_mark(p->cursor->dialect, field.at[field.length - 2]))
         field.length -= 2;
     return wp_number_parse_u64(field.at, field.length, out);
 }
 
-static wp_status parse_sample(table *t, wp_sample *sample, wp_error *err)
+static wp_status parse_sample(parser *p, wp_sample *sample, wp_error *err)
 {
-    wp_csv_field mask = field_of(t, MASK), issued = field_of(t, ISSUED), waves = field_of(t, WAVES);
-    if (!parse_whole(t, field_of(t, DISPATCH), &sample->dispatch))
-        return refuse(t, DISPATCH, "a dispatch id", err);
+    wp_csv_field mask = field_of(p, MASK), issued = field_of(p, ISSUED), waves = field_of(p, WAVES);
+    if (!parse_whole(p, field_of(p, DISPATCH), &sample->dispatch))
+        return refuse(p, DISPATCH, "a dispatch id", err);
     sample->has_mask = wp_number_parse_u64(mask.at, mask.length, &sample->exec_mask);
     double rounded;
-    if (!sample->has_mask && !wp_csv_field_number(&t->file.dialect, mask, &rounded))
-        return refuse(t, MASK, "a mask of 64 bits in decimal", err);
-    t->rounded_masks += !sample->has_mask && mask.length;
+    if (!sample->has_mask && !wp_csv_field_number(p->cursor->dialect, mask, &rounded))
+        return refuse(p, MASK, "a mask of 64 bits in decimal", err);
+    p->rounded_masks += !sample->has_mask && mask.length;
     sample->has_waves = waves.length > 0;
-    if (sample->has_waves && (!parse_whole(t, waves, &sample->waves) || sample->waves > UINT16_MAX))
-        return refuse(t, WAVES, "a count of waves", err);
+    if (sample->has_waves && (!parse_whole(p, waves, &sample->waves) || sample->waves > UINT16_MAX))
+        return refuse(p, WAVES, "a count of waves", err);
     sample->stochastic = issued.length > 0;
     if (!sample->stochastic)
         return WP_OK;
     uint64_t flag;
-    if (!parse_whole(t, issued, &flag) || flag > 1)
-        return refuse(t, ISSUED, "0 or 1", err);
+    if (!parse_whole(p, issued, &flag) || flag > 1)
+        return refuse(p, ISSUED, "0 or 1", err);
     sample->issued = flag;
-    wp_csv_field name = field_of(t, sample->issued ? TYPE : STALL);
+    wp_csv_field name = field_of(p, sample->issued ? TYPE : STALL);
     if (sample->issued)
         sample->type = wp_instruction_type_of(name.at, name.length);
     else
@@ -172,48 +131,74 @@ static wp_status parse_sample(table *t, wp_sample *sample, wp_error *err)
     return WP_OK;
 }
 
-static wp_status add_row(table *t, wp_error *err)
+static wp_status parse_row(parser *p, wp_error *err)
 {
-    wp_sample sample = { 0 };
-    WP_TRY(parse_sample(t, &sample, err));
+    placed_sample row = { 0 };
+    WP_TRY(parse_sample(p, &row.sample, err));
     /* The comment on an instruction that was not decoded is its address, not a source line. */
-    wp_csv_field text = field_of(t, TEXT);
-    wp_csv_field comment = text.length ? field_of(t, COMMENT) : text;
-    if (!WP_RESERVE(t->key, sizeof(uint64_t) + text.length + comment.length + 2))
+    wp_csv_field text = field_of(p, TEXT);
+    wp_csv_field comment = text.length ? field_of(p, COMMENT) : text;
+    if (!WP_RESERVE(p->text, text.length + comment.length + 2))
         return wp_fail_memory(err);
-    char *end = wp_csv_field_copy(&t->file.dialect, text, t->key.at + sizeof(uint64_t));
-    end = wp_csv_field_copy(&t->file.dialect, comment, end);
-    return wp_sample_reading_add(t->reading, &sample, t->key.at, (size_t)(end - t->key.at), err);
+    char *end = wp_csv_field_copy(p->cursor->dialect, text, p->text.at);
+    end = wp_csv_field_copy(p->cursor->dialect, comment, end);
+    row.place = wp_names_add_bytes(&p->places, p->text.at, (size_t)(end - p->text.at));
+    bool ok = row.place != WP_NONE && (row.place < p->shared.n || WP_PUSH(p->shared, WP_NONE));
+    return ok && WP_PUSH(p->samples, row) ? WP_OK : wp_fail_memory(err);
+}
+
+static wp_status parse_chunk(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err)
+{
+    table *t = argument;
+    parser *p = &t->parsers[worker];
+    p->columns = t->columns;
+    p->cursor = cursor;
+    p->samples.n = p->rounded_masks = 0;
+    for (;;) {
+        WP_TRY(wp_csv_cursor_next(cursor, err));
+        if (!cursor->row.count)
+            return WP_OK;
+        WP_TRY(parse_row(p, err));
+    }
+}
+
+static wp_status commit_chunk(void *argument, size_t worker, wp_error *err)
+{
+    table *t = argument;
+    parser *p = &t->parsers[worker];
+    t->rounded_masks += p->rounded_masks;
+    for (size_t i = 0; i < p->samples.n; i++) {
+        const placed_sample *row = &p->samples.at[i];
+        uint32_t *place = &p->shared.at[row->place];
+        if (*place == WP_NONE) {
+            const wp_name *name = &p->places.entries.at[row->place];
+            if ((*place = wp_names_add_bytes(&t->places, name->text, name->length)) == WP_NONE)
+                return wp_fail_memory(err);
+        }
+        place_key key = { .place = *place };
+        WP_TRY(wp_sample_reading_add(t->reading, &row->sample, &key, sizeof key, err));
+    }
+    return WP_OK;
 }
 
 static wp_status read_rows(table *t, wp_error *err)
 {
-    wp_csv_cursor *cursor = &t->file.cursor;
-    wp_context *context = t->reading->samples->context;
-    wp_context_begin(context, "Reading samples", cursor->stream.file_bytes);
-    for (uint64_t rows = 1, reported = 0;; rows++) {
-        WP_TRY(wp_csv_cursor_next(cursor, err));
-        if (!cursor->row.count) {
-            wp_context_advance(context, cursor->stream.file_bytes - reported);
-            return wp_csv_cursor_report(cursor, &t->reading->samples->notices, err);
-        }
-        WP_TRY(add_row(t, err));
-        if (rows % ROWS_BETWEEN_REPORTS == 0) {
-            uint64_t done = wp_stream_progress(&cursor->stream, wp_csv_cursor_offset(cursor));
-            wp_context_advance(context, done - reported);
-            reported = done;
-        }
-    }
+    wp_samples *samples = t->reading->samples;
+    wp_csv_job job = { .parse = parse_chunk, .commit = commit_chunk, .argument = t,
+                       .workers = wp_min(samples->context->threads, MOST_WORKERS),
+                       .chunk_bytes = CHUNK_BYTES };
+    wp_context_begin(samples->context, "reading samples", t->file.cursor.stream.file_bytes);
+    return wp_csv_read_chunks(&t->file, samples->context, &job, &samples->notices, err);
 }
 
 static wp_status deliver(const table *t, wp_error *err)
 {
     const wp_sample_reading *reading = t->reading;
     for (size_t i = 0; i < reading->cells.n; i++) {
-        uint64_t kernel;
-        const char *key = wp_names_text(&reading->keys, i), *text = key + sizeof kernel;
-        memcpy(&kernel, key, sizeof kernel);
-        WP_TRY(wp_sample_reading_deliver(reading, i, kernel == WP_UNTRACED ? WP_NONE : kernel,
+        place_key key;
+        memcpy(&key, wp_names_text(&reading->keys, i), sizeof key);
+        const char *text = wp_names_text(&t->places, key.place);
+        WP_TRY(wp_sample_reading_deliver(reading, i, key.kernel == WP_UNTRACED ? WP_NONE : key.kernel,
                                          WP_NO_OFFSET, text, text + strlen(text) + 1, err));
     }
     if (!t->rounded_masks)
@@ -235,7 +220,7 @@ wp_status wp_sample_table_read(wp_sample_reading *reading, const wp_sample_files
                                wp_error *err)
 {
     if (files->trace)
-        WP_TRY(read_trace(reading, files, err));
+        WP_TRY(wp_sample_trace_read(reading, files, err));
     table t = { .reading = reading };
     wp_status status =
         wp_csv_file_open(&t.file, files->table, header_names, reading->samples->context, err);
@@ -248,6 +233,12 @@ wp_status wp_sample_table_read(wp_sample_reading *reading, const wp_sample_files
     if (status == WP_OK)
         status = deliver(&t, err);
     wp_csv_file_close(&t.file);
-    free(t.key.at);
+    for (parser *p = t.parsers; p < t.parsers + MOST_WORKERS; p++) {
+        free(p->text.at);
+        wp_names_free(&p->places);
+        free(p->shared.at);
+        free(p->samples.at);
+    }
+    wp_names_free(&t.places);
     return status;
 }

@@ -261,13 +261,19 @@ test_analyze_needs_no_dispatches_for_samples() {
     check '.runs[0].pc_sampling.samples == 16'
 }
 
-test_memory_does_not_grow_with_the_samples() {
+test_many_samples_need_little_memory_and_any_number_of_threads() {
     {
         sample_table </dev/null
         awk 'BEGIN { for (i = 0; i < 200000; i++) print i ",3," i ",s_nop " i % 10 ",a.c:" i % 5 ",1,0,NO_INST,WAITCNT,4" }'
     } >many.csv
     samples many.csv --memory 16M
     check '.samples == 200000 and [.lines[].count] == [40000, 40000, 40000, 40000, 40000] and .active_lanes == 2'
+    mv out small
+    samples many.csv --threads 4
+    cmp out small
+    sed -i '150000s/^[0-9]*,3,/1,three,/' many.csv
+    exits 1 samples many.csv --threads 4
+    has err "many.csv:150000: column 2"
 }
 
 run_tests "$@"
