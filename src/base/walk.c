@@ -11,7 +11,7 @@ typedef struct {
     size_t names;
 } walk;
 
-static wp_status walk_folder(walk *w, const char *folder, wp_error *err)
+static wp_status walk_folder(walk *w, const char *folder, size_t depth, wp_error *err)
 {
     wp_arena arena = { 0 };
     const char **names;
@@ -28,7 +28,7 @@ static wp_status walk_folder(walk *w, const char *folder, wp_error *err)
         if (!path)
             status = wp_fail_memory(err);
         else if (lstat(path, &info) == 0 && S_ISDIR(info.st_mode))
-            status = walk_folder(w, path, err);
+            status = depth ? walk_folder(w, path, depth - 1, err) : WP_OK;
         else if (wp_path_is_file(path))
             status = w->visit(w->argument, path, err);
     }
@@ -36,7 +36,8 @@ static wp_status walk_folder(walk *w, const char *folder, wp_error *err)
     return status;
 }
 
-wp_status wp_folder_walk(const char *folder, wp_file_fn *visit, void *argument, wp_error *err)
+wp_status wp_folder_walk(const char *folder, size_t depth, wp_file_fn *visit, void *argument,
+                         wp_error *err)
 {
-    return walk_folder(&(walk){ folder, visit, argument, 0 }, folder, err);
+    return walk_folder(&(walk){ folder, visit, argument, 0 }, folder, depth, err);
 }

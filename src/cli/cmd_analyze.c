@@ -183,6 +183,9 @@ static wp_status add_samples(analysis *a, const wp_choices *choices, wp_report *
             WP_TRY(wp_sample_input_beside(a->args, report->subject, c->named, input,
                                           &report->notices, err));
     report->samples = input->view.hotspots ? &input->view : NULL;
+    if (report->samples && a->display.format == WP_FORMAT_CSV)
+        wp_console_say(a->args,
+                       "PC samples are a table of their own: give -b 21 alone, or --save-dfs");
     return WP_OK;
 }
 

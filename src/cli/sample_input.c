@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/console.h"
 #include "ingest/read_samples.h"
 #include "view/alias.h"
@@ -140,10 +141,26 @@ static void write_samples(const wp_sample_input *input, wp_display *display, boo
     }
 }
 
+static wp_status save_table(const char *folder, wp_sample_input *input, wp_error *err)
+{
+    const char *path = wp_path_join(&input->arena, folder, "21.1_PC_Sampling.csv");
+    if (!path)
+        return wp_fail_memory(err);
+    wp_out out;
+    WP_TRY(wp_folder_make(folder, err));
+    WP_TRY(wp_out_open_file(&out, path, err));
+    wp_samples_view all = input->view;
+    all.most_rows = 0;
+    wp_samples_write_csv(&all, &(wp_csv_writer){ .out = &out });
+    return wp_out_close(&out, WP_OK, err);
+}
+
 wp_status wp_sample_input_show(const wp_args *args, wp_display *display, bool as_run, wp_error *err)
 {
     wp_sample_input input = { 0 };
     wp_status status = read_input(args, &input, err);
+    if (status == WP_OK && wp_args_has(args, "save-dfs"))
+        status = save_table(wp_args_text(args, "save-dfs", NULL), &input, err);
     if (status == WP_OK) {
         if (!wp_display_is_watched(display))
             wp_console_notices(args, &input.hotspots.notices);
@@ -189,13 +206,39 @@ static wp_status choose_like(const wp_selected_run *subject, wp_sample_input *in
     return wp_hotspots_make(samples, filtered && named ? chosen : NULL, &in->hotspots, err);
 }
 
+/* Only in a workload is all that lies below known to be of the same program. */
+static wp_status read_beside(const wp_args *args, const wp_selected_run *subject, bool wanted,
+                             wp_sample_input *out, wp_error *err)
+{
+    bool is_folder = wp_path_is_folder(subject->path);
+    if (!is_folder && !wanted)
+        return WP_OK;
+    const char *sysinfo = wp_path_join(&out->arena, subject->folder, "sysinfo.csv");
+    if (!sysinfo)
+        return wp_fail_memory(err);
+    wp_filter filter = { 0 };
+    wp_samples_request request = { .filter = &filter,
+                                   .as_nodes = wp_args_has(args, "nodes"),
+                                   .if_present = !wanted,
+                                   .shallow = !is_folder || !(wanted || wp_path_is_file(sysinfo)) };
+    bool is_own = is_folder || strstr(wp_path_name(subject->path), ".json");
+    wp_status status = WP_OK;
+    if (subject->filter && strstr(subject->filter, "--rank "))
+        status = wp_args_words(args, "rank", &filter.ranks, err);
+    if (status == WP_OK && subject->filter && strstr(subject->filter, "--nodes "))
+        status = wp_args_words(args, "nodes", &filter.nodes, err);
+    if (status == WP_OK)
+        status = wp_samples_read(args->context, is_own ? subject->path : subject->folder, &request,
+                                 &out->samples, err);
+    wp_filter_free(&filter);
+    return status;
+}
+
 wp_status wp_sample_input_beside(const wp_args *args, const wp_selected_run *subject, bool wanted,
                                  wp_sample_input *out, wp_notices *notices, wp_error *err)
 {
-    wp_samples_request request = { .as_nodes = wp_args_has(args, "nodes"), .if_present = !wanted };
     wp_error fault;
-    wp_status status =
-        wp_samples_read(args->context, subject->folder, &request, &out->samples, &fault);
+    wp_status status = read_beside(args, subject, wanted, out, &fault);
     if (status == WP_BAD_INPUT || status == WP_IO)
         return wp_notices_add(notices, err, "no-samples", "%s", fault.message);
     if (status != WP_OK)

@@ -44,10 +44,10 @@ static wp_status open_plain(database *db, const char *path)
         wp_out_printf(&uri, "%%%02x", (unsigned char)*at);
     wp_out_puts(&uri, "?immutable=1");
     const char *text = wp_out_text(&uri);
-    int code = text ? sqlite3_open_v2(text, &db->handle,
-                                      SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
-                                      NULL)
-                    : SQLITE_NOMEM;
+    int code =
+        text ? sqlite3_open_v2(text, &db->handle,
+                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)
+             : SQLITE_NOMEM;
     wp_out_free(&uri);
     if (code != SQLITE_OK)
         return failure(db);
@@ -143,7 +143,8 @@ wp_status wp_rocpd_recognise(const char *path, bool *out, wp_error *err)
     database db = { .path = path, .err = err };
     wp_status status = open_database(&db);
     if (status == WP_OK)
-        status = query(&db, "SELECT 1 FROM sqlite_master WHERE name = 'rocpd_kernel_dispatch'", out);
+        status =
+            query(&db, "SELECT 1 FROM sqlite_master WHERE name = 'rocpd_kernel_dispatch'", out);
     return close_database(&db, status);
 }
 
@@ -177,8 +178,10 @@ static wp_status add_dispatch(const database *db, wp_pass_builder *builder)
         .id = integer_at(db, ID),
         .start_ns = integer_at(db, START),
         .end_ns = integer_at(db, END),
-        .launch = { .pid = integer_at(db, PID), .tid = WP_UNRECORDED,
-                    .queue = integer_at(db, QUEUE), .kernel_id = integer_at(db, KERNEL_ID),
+        .launch = { .pid = integer_at(db, PID),
+                    .tid = WP_UNRECORDED,
+                    .queue = integer_at(db, QUEUE),
+                    .kernel_id = integer_at(db, KERNEL_ID),
                     .wave_size = NAN },
     };
     for (int i = 0; i < WP_LAUNCH_COLUMNS; i++)
@@ -241,7 +244,8 @@ wp_status wp_read_rocpd(const char *path, const wp_read_request *request, wp_rea
 {
     out->path = path;
     WP_TRY(note_journal(path, &out->notices, err));
-    wp_pass_builder builder = { .request = request, .reading = out,
+    wp_pass_builder builder = { .request = request,
+                                .reading = out,
                                 .pass = wp_reading_add_pass(out, request->context) };
     database db = { .path = path, .context = request->context, .err = err };
     wp_status status = builder.pass ? open_database(&db) : wp_fail_memory(err);
@@ -264,8 +268,9 @@ static wp_status on_agent_field(void *agent, size_t place, const char *key, cons
 static wp_status read_agent(const database *db, wp_agent *agent)
 {
     static const char *const places[] = { "*" };
-    wp_json_reader json = { .places = places, .place_count = 1, .value = on_agent_field,
-                            .argument = agent };
+    wp_json_reader json = {
+        .places = places, .place_count = 1, .value = on_agent_field, .argument = agent
+    };
     WP_TRY(wp_agent_set(agent, "name", text_at(db, 0), db->err));
     WP_TRY(wp_agent_set(agent, "product_name", text_at(db, 1), db->err));
     WP_TRY(wp_agent_set(agent, "device_id", text_at(db, 2), db->err));
@@ -300,10 +305,13 @@ wp_status wp_read_rocpd_agents(const char *path, wp_agents *out, wp_error *err)
 /* Scratch memory is the runtime's own, and has no address. */
 static const char memory_sql[] =
     "SELECT (SELECT string FROM rocpd_string S WHERE S.id = M.name_id AND S.guid = M.guid),"
-    " 1, 0, " AGENT_LABEL("src_agent_id") ", " AGENT_LABEL("dst_agent_id") ","
-    " start, \"end\", 0, size FROM rocpd_memory_copy M UNION ALL"
-    " SELECT '', 0, type = 'FREE', '', " AGENT_LABEL("agent_id") ", start, \"end\", address, size"
-    " FROM rocpd_memory_allocate M WHERE level IS NOT 'SCRATCH'";
+    " 1, 0, " AGENT_LABEL("src_agent_id") ", " AGENT_LABEL(
+        "dst_agent_id") ","
+                        " start, \"end\", 0, size FROM rocpd_memory_copy M UNION ALL"
+                        " SELECT '', 0, type = 'FREE', '', " AGENT_LABEL(
+                            "agent_id") ", start, \"end\", address, size"
+                                        " FROM rocpd_memory_allocate M WHERE level IS NOT "
+                                        "'SCRATCH'";
 
 enum { DIRECTION, IS_COPY, IS_FREE, FROM, TO, MEMORY_START, MEMORY_END, ADDRESS, SIZE };
 
@@ -313,7 +321,8 @@ wp_status wp_read_memory_rocpd(const char *path, wp_memory_trace *out, wp_error 
     bool has_row = false;
     wp_status status = open_database(&db);
     if (status == WP_OK)
-        status = query(&db, "SELECT 1 FROM sqlite_master WHERE name = 'rocpd_memory_copy'", &has_row);
+        status =
+            query(&db, "SELECT 1 FROM sqlite_master WHERE name = 'rocpd_memory_copy'", &has_row);
     if (status == WP_OK && has_row)
         status = query(&db, memory_sql, &has_row);
     while (status == WP_OK && has_row) {

@@ -13,6 +13,7 @@ typedef struct {
 
     /* Open only files whose names say that they hold samples, and accept that there are none. */
     bool if_present;
+    bool shallow; /* leave the folders below the path alone */
 } wp_samples_request;
 
 /* There is at least one sample, unless `if_present` leaves `*out` NULL. */

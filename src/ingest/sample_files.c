@@ -10,7 +10,7 @@
 #include "format/stream.h"
 #include "ingest/sample_reading.h"
 
-enum { MOST_LISTED = 8 };
+enum { MOST_LISTED = 8, MOST_DEPTH = 8 };
 
 static const char digits[] = "0123456789";
 
@@ -175,10 +175,11 @@ wp_status wp_sample_files_find(wp_arena *arena, const char *path, const wp_sampl
     search s = { .arena = arena, .root = path, .out = out };
     if (!wp_path_is_folder(path))
         return add_named_file(&s, err);
-    WP_TRY(wp_folder_walk(path, visit_file, &s, err));
+    size_t depth = request->shallow ? 0 : MOST_DEPTH;
+    WP_TRY(wp_folder_walk(path, depth, visit_file, &s, err));
     s.by_content = !out->n && !request->if_present;
     if (s.by_content)
-        WP_TRY(wp_folder_walk(path, visit_file, &s, err));
+        WP_TRY(wp_folder_walk(path, depth, visit_file, &s, err));
     for (size_t i = 0; i < out->n; i++) {
         uint32_t rank = rank_of_path(out->at[i].below);
         out->at[i].rank = rank == WP_NONE ? (uint32_t)i : rank;

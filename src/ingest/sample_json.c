@@ -24,6 +24,7 @@
 enum {
     INSTRUCTION_TEXT,
     COMMENT_TEXT,
+    PROCESS,
     AGENT,
     AGENT_ID,
     AGENT_TYPE,
@@ -59,6 +60,7 @@ enum {
 static const char *const places[] = {
     ROOT "strings.pc_sample_instructions",
     ROOT "strings.pc_sample_comments",
+    "rocprofiler-sdk-tool",
     ROOT "agents",
     ROOT "agents.id.handle",
     ROOT "agents.type",
@@ -111,6 +113,7 @@ typedef struct {
     WP_VEC(symbol) symbols;
     wp_arena arena;
 
+    size_t processes;
     bool sampling;   /* the first sample has been met */
     bool late_trace; /* something that samples depend on came after it */
     bool again;      /* so this time only the samples are read */
@@ -234,6 +237,12 @@ static wp_status on_object_end(void *argument, size_t place, wp_error *err)
     wp_status status = WP_OK;
     if (field == SAMPLE) {
         status = add_sample(p, err);
+    } else if (field == PROCESS) {
+        /* Each process numbers its own dispatches and instructions. */
+        if (!p->again && ++p->processes > 1 && p->sampling)
+            status = wp_fail(
+                err, WP_BAD_INPUT,
+                "it holds several processes; name the folder with the profiler's own file of each");
     } else if (!p->again) {
         p->late_trace |= p->sampling && (field == LAUNCH || field == AGENT);
         status = add_record(p, field) ? WP_OK : wp_fail_memory(err);

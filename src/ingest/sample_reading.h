@@ -69,7 +69,8 @@ uint8_t wp_stall_of(const char *text, size_t length);
 uint8_t wp_instruction_type_of(const char *text, size_t length);
 
 /* sample_trace.c */
-wp_status wp_sample_trace_read(wp_sample_reading *reading, const wp_sample_files *files, wp_error *err);
+wp_status wp_sample_trace_read(wp_sample_reading *reading, const wp_sample_files *files,
+                               wp_error *err);
 
 /* sample_table.c */
 wp_status wp_sample_table_recognise(const char *path, bool *out, wp_error *err);

@@ -17,8 +17,14 @@ enum { DISPATCH, TEXT, COMMENT, MASK, ISSUED, TYPE, STALL, WAVES, COLUMNS };
 enum { CHUNK_BYTES = 1 << 20, MOST_WORKERS = 16 };
 
 static const char *const column_names[COLUMNS] = {
-    "Dispatch_Id",      "Instruction",  "Instruction_Comment", "Exec_Mask", "Wave_Issued_Instruction",
-    "Instruction_Type", "Stall_Reason", "Wave_Count",
+    "Dispatch_Id",
+    "Instruction",
+    "Instruction_Comment",
+    "Exec_Mask",
+    "Wave_Issued_Instruction",
+    "Instruction_Type",
+    "Stall_Reason",
+    "Wave_Count",
 };
 static const char *const header_names[] = { "Instruction_Comment", "Exec_Mask", NULL };
 
@@ -184,7 +190,9 @@ static wp_status commit_chunk(void *argument, size_t worker, wp_error *err)
 static wp_status read_rows(table *t, wp_error *err)
 {
     wp_samples *samples = t->reading->samples;
-    wp_csv_job job = { .parse = parse_chunk, .commit = commit_chunk, .argument = t,
+    wp_csv_job job = { .parse = parse_chunk,
+                       .commit = commit_chunk,
+                       .argument = t,
                        .workers = wp_min(samples->context->threads, MOST_WORKERS),
                        .chunk_bytes = CHUNK_BYTES };
     wp_context_begin(samples->context, "reading samples", t->file.cursor.stream.file_bytes);
@@ -198,7 +206,8 @@ static wp_status deliver(const table *t, wp_error *err)
         place_key key;
         memcpy(&key, wp_names_text(&reading->keys, i), sizeof key);
         const char *text = wp_names_text(&t->places, key.place);
-        WP_TRY(wp_sample_reading_deliver(reading, i, key.kernel == WP_UNTRACED ? WP_NONE : key.kernel,
+        WP_TRY(wp_sample_reading_deliver(reading, i,
+                                         key.kernel == WP_UNTRACED ? WP_NONE : key.kernel,
                                          WP_NO_OFFSET, text, text + strlen(text) + 1, err));
     }
     if (!t->rounded_masks)

@@ -48,7 +48,8 @@ static wp_status read_dispatches(wp_sample_reading *reading, wp_csv *csv, const 
     return status;
 }
 
-wp_status wp_sample_trace_read(wp_sample_reading *reading, const wp_sample_files *files, wp_error *err)
+wp_status wp_sample_trace_read(wp_sample_reading *reading, const wp_sample_files *files,
+                               wp_error *err)
 {
     static const char *const trace_names[] = { "Kernel_Name", NULL };
     wp_notices *notices = &reading->samples->notices;

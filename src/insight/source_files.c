@@ -163,7 +163,7 @@ wp_status wp_source_files_load(wp_hotspots *hotspots, const char *folder, wp_sou
     search s = { .out = out };
     wp_status status = list_files(hotspots, &s) ? WP_OK : wp_fail_memory(err);
     if (status == WP_OK)
-        status = wp_folder_walk(folder, consider, &s, err);
+        status = wp_folder_walk(folder, SIZE_MAX, consider, &s, err);
     if (status == WP_OK)
         status = load_files(&s, folder, &hotspots->notices, err);
     wp_names_free(&s.base_names);

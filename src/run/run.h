@@ -82,7 +82,7 @@ typedef struct {
     WP_VEC(wp_shape) shapes;
     WP_VEC(wp_site) sites;
     WP_VEC(wp_dispatch) dispatches;
-    WP_VEC(wp_pass) passes; /* in the order in which metrics look for their inputs */
+    WP_VEC(wp_pass) passes;  /* in the order in which metrics look for their inputs */
     wp_memory_traces memory; /* only if they were asked for */
 
     wp_names shape_keys;  /* behind wp_run_add_shape */

@@ -194,6 +194,9 @@ test_a_cut_json_file_gives_way_to_the_table() {
     truncate -s -900 $JSON
     exits 1 samples $JSON
     has err "ends too soon"
+    demo_samples | sample_json | jq -c '.[] |= . + .' | bare_masks >two.json
+    exits 1 samples two.json
+    has err "several processes"
     samples r
     check '.samples == 16 and .kernels[0].count == 12 and (codes | index("samples-json-damaged") != null)'
 }
@@ -255,9 +258,26 @@ END
     has out "w (synthetic)"
 }
 
+test_analyze_takes_only_the_samples_of_its_run() {
+    for rank in 0 1; do
+        workload job/$rank SQ_WAVES <<<"0,first(float*),3000,64"
+        sampled_process job/$rank/passes/pc_sampling/7_ps_file_
+    done
+    wp analyze job -b 21 --format json
+    check ".runs[0].pc_sampling.samples == 32"
+    wp analyze job -b 21 --rank 1 --format json
+    check ".runs[0].pc_sampling | .samples == 12 and .files == [\"job/1/passes/pc_sampling/7_ps_file_results.json\"]"
+    sample_trace >kernel_trace.csv
+    for input in . kernel_trace.csv; do
+        wp analyze $input --arch gfx942 --format json
+        check ".runs[0].pc_sampling == null"
+    done
+}
+
 test_analyze_needs_no_dispatches_for_samples() {
     demo_samples | sample_table >a.csv
-    wp analyze a.csv -b 21 --format json
+    wp analyze a.csv -b 21 --format json --save-dfs tables
+    same "$(wc -l <tables/21.1_PC_Sampling.csv)" 5
     check '.runs[0].pc_sampling.samples == 16'
 }
 
