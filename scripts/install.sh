@@ -94,7 +94,8 @@ require() {
         apt_install "${missing[@]}" "${optional[@]}"
     elif find_conda >/dev/null; then
         # conda's libraries are made for its own compiler and C library.
-        conda_install "$CONDA_ENVIRONMENT" c-compiler "$CONDA_SYSROOT" pkg-config "${from_conda[@]}"
+        mapfile -t from_conda < <(printf '%s\n' c-compiler pkg-config "${from_conda[@]}" | sort -u)
+        conda_install "$CONDA_ENVIRONMENT" "${from_conda[@]}" "$CONDA_SYSROOT"
         use_conda_environment
     else
         die "missing, by their Debian names: ${missing[*]}" \

@@ -14,6 +14,12 @@ typedef struct {
     wp_notices notices;
 } wp_bench_result;
 
+/* The file that the command line asks for, if these devices' roofs may go there; NULL for none. */
+wp_status wp_bench_file_choose(const wp_args *args, const wp_bench_result *results, size_t count,
+                               wp_arena *arena, const char **path, wp_error *err);
+wp_status wp_bench_file_write(const char *path, const wp_bench_result *results, size_t count,
+                              wp_error *err);
+
 /* The rates. `path` is the file that was written, or NULL. */
 void wp_bench_show(wp_display *display, const wp_bench_result *results, size_t count,
                    const char *path);

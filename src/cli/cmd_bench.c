@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "cli/bench.h"
 #include "cli/console.h"
 #include "device/sysfs.h"
@@ -22,6 +21,7 @@ static const wp_option options[] = {
     { "launch-time", 0, WP_TAKES_ONE, "MS", "the least that a launch lasts (default: 20)", NULL },
     { "cached", 0, WP_TAKES_NOTHING, NULL, "measure only the GPUs that were not measured before",
       NULL },
+    { "overwrite", 0, WP_TAKES_NOTHING, NULL, "replace the file if it exists", NULL },
     { "dry-run", 0, WP_TAKES_NOTHING, NULL, "list the kernels; as JSON, with their source", NULL },
     { "arch", 0, WP_TAKES_ONE, "ARCH",
       "take this architecture's kernels, for --dry-run or --opencl-device", NULL },
@@ -225,35 +225,6 @@ static wp_status obtain(bench *b, wp_bench_result *result, wp_error *err)
     return cache && thorough && !result->notices.list.n ? keep(b, result, cache, err) : WP_OK;
 }
 
-static wp_status find_path(bench *b, const char **path, wp_error *err)
-{
-    const char *given = *path = wp_args_text(b->args, NULL, NULL);
-    if (!given)
-        return WP_OK;
-    if (wp_args_has(b->args, "opencl-device") || wp_args_has(b->args, "dry-run"))
-        return wp_fail(err, WP_BAD_USAGE,
-                       "only a GPU's measured roofs go into a file; leave out '%s'", given);
-    if (wp_path_is_folder(given))
-        *path = wp_path_join(&b->arena, given, "roofline.csv");
-    else if (!wp_text_ends(given, ".csv"))
-        return wp_fail(err, WP_BAD_INPUT, "%s is neither a folder nor the name of a .csv file",
-                       given);
-    const char *folder = wp_path_parent(&b->arena, *path);
-    if (!folder)
-        return wp_fail_memory(err);
-    return access(folder, W_OK) ? wp_fail_errno(err, "cannot write in %s", folder) : WP_OK;
-}
-
-static wp_status write_file(bench *b, const char *path, wp_error *err)
-{
-    wp_roof_row *rows = wp_arena_alloc(&b->arena, b->results.n, sizeof *rows);
-    if (!rows)
-        return wp_fail_memory(err);
-    for (size_t i = 0; i < b->results.n; i++)
-        rows[i] = b->results.at[i].row;
-    return wp_roof_file_write(path, rows, b->results.n, err);
-}
-
 static wp_status run_bench(bench *b, wp_error *err)
 {
     const wp_args *args = b->args;
@@ -262,13 +233,13 @@ static wp_status run_bench(bench *b, wp_error *err)
     WP_TRY(wp_args_count(args, "repeats", 2, 10000, &b->effort.repeats, err));
     WP_TRY(wp_args_number(args, "launch-time", 0, 2000, &b->effort.launch_ms, err));
     WP_TRY(wp_args_words(args, "roof", &b->roofs, err));
-    WP_TRY(find_path(b, &path, err));
     WP_TRY(wp_catalog_open(wp_args_text(args, "config-dir", NULL), &b->catalog, err));
     WP_TRY(choose_devices(b, err));
+    WP_TRY(wp_bench_file_choose(args, b->results.at, b->results.n, &b->arena, &path, err));
     for (size_t i = 0; !dry && i < b->results.n; i++)
         WP_TRY(obtain(b, &b->results.at[i], err));
     if (path)
-        WP_TRY(write_file(b, path, err));
+        WP_TRY(wp_bench_file_write(path, b->results.at, b->results.n, err));
     wp_display display;
     WP_TRY(wp_display_open(args, &display, err));
     if (dry)

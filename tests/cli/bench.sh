@@ -52,7 +52,12 @@ test_every_rate_is_work_over_the_devices_time_and_is_measured_once() {
 test_a_workload_is_given_the_roofs() {
     standin_gpus 1
     "$BUILD/waveprof-synth" run --set roofline --dispatches 4
-    wp bench run --sysfs sys --roof hbmbw
+    exits 1 bench run --sysfs sys
+    has err "run/roofline.csv exists; --overwrite"
+    "$BUILD/waveprof-synth" older --arch gfx90a --set roofline --dispatches 4
+    exits 1 bench older --sysfs sys --overwrite
+    has err "is of a gfx90a with 104 CUs, but GPU 0 is a gfx942 with 304"
+    wp bench run --sysfs sys --roof hbmbw --overwrite
     has out "Wrote run/roofline.csv"
     grep -qE '^HBM +4,000 +GB/s +\+/- 0\.0% +75 ' out || fail "no row for HBM: $(cat out)"
     same "$(printf %.0f "$(cell run/roofline.csv HBMBw)") $(cell run/roofline.csv L2Bw)" "4000 0"
@@ -84,7 +89,7 @@ test_the_interval_is_students() {
 
 # left_out FAULT CODE TEXT
 left_out() {
-    STANDIN_OPENCL_FAULT=$1 bench r.csv --roof FP32Flops FP64Flops
+    STANDIN_OPENCL_FAULT=$1 bench r.csv --overwrite --roof FP32Flops FP64Flops
     check '(roof("FP64Flops").mean == null) and (roof("FP32Flops").mean | near(75000))'
     check ".devices[0] | codes == [\"$2\"]"
     has err "$3"
