@@ -10,6 +10,7 @@
 #include "eval/loops.h"
 #include "eval/pool.h"
 #include "eval/reduce.h"
+#include "eval/totals.h"
 #include "eval/values.h"
 
 enum {
@@ -35,6 +36,7 @@ typedef struct {
     size_t worker_count, bundle_size, charged_bytes;
     WP_VEC(uint32_t) reduced; /* the series of the level in hand that have aggregates */
     WP_VEC(uint32_t) pooled;  /* and those that are pooled over gaps */
+    WP_VEC(uint32_t) summed;  /* and those whose totals suffice */
 } evaluation;
 
 /* Merges the groups into one rising list, noting for each dispatch its group and its place. */
@@ -134,10 +136,18 @@ static wp_status reduce_bundle(const evaluation *e, worker *self, size_t first, 
     return WP_OK;
 }
 
+static size_t count_bundles(const evaluation *e)
+{
+    return (e->reduced.n + e->bundle_size - 1) / e->bundle_size;
+}
+
 static wp_status run_task(void *argument, size_t task, size_t number, wp_error *err)
 {
     const evaluation *e = argument;
-    if (task < e->pooled.n)
+    const size_t first_summed = e->pooled.n + count_bundles(e);
+    if (task >= first_summed)
+        WP_TRY(wp_totals_reduce(e->steps, e->summed.at[task - first_summed], &e->rows, e->result->groups, e->result->scalars, err));
+    else if (task < e->pooled.n)
         WP_TRY(wp_pool(e->steps, e->pooled.at[task], &e->rows, &e->cells, e->result->scalars, err));
     else
         WP_TRY(reduce_bundle(e, &e->workers[number], (task - e->pooled.n) * e->bundle_size, err));
@@ -159,35 +169,23 @@ static void compute_scalar(const evaluation *e, const wp_step *step)
     }
 }
 
-/* Most columns are wanted only for their mean. Over a whole table, the table knows that. */
-static bool reduce_from_total(const evaluation *e, uint32_t series)
-{
-    const wp_step_key *is = &wp_step_at(e->steps, series)->is;
-    const wp_run *run = e->rows.run;
-    if (is->kind != WP_STEP_COLUMN || e->result->group_count != 1 ||
-        e->rows.count != run->dispatches.n)
-        return false;
-    const wp_pass *pass = &run->passes.at[is->pass];
-    if (pass->rows || wp_table_rows(pass->table) != e->rows.count)
-        return false;
-    double total = wp_table_exact_total(pass->table, is->column);
-    return !isnan(total) &&
-           wp_reduce_sum(e->steps, series, total, e->rows.count, e->result->scalars);
-}
-
 static bool list_work(evaluation *e, uint32_t series)
 {
     bool reduced = false, pooled = false;
     for (uint32_t r = wp_step_at(e->steps, series)->first_reduction; r;
          r = wp_step_at(e->steps, r)->next_reduction)
         *(wp_step_at(e->steps, r)->is.kind == WP_STEP_AGGREGATE ? &reduced : &pooled) = true;
-    reduced = reduced && !reduce_from_total(e, series);
+    if (reduced && wp_totals_suffice(e->steps, series, e->rows.run)) {
+        if (!WP_PUSH(e->summed, series))
+            return false;
+        reduced = false;
+    }
     return (!reduced || WP_PUSH(e->reduced, series)) && (!pooled || WP_PUSH(e->pooled, series));
 }
 
 static wp_status run_level(evaluation *e, unsigned level, wp_error *err)
 {
-    e->reduced.n = e->pooled.n = 0;
+    e->reduced.n = e->pooled.n = e->summed.n = 0;
     for (uint32_t s = 0; s < e->steps->list.n; s++) {
         const wp_step *step = wp_step_at(e->steps, s);
         if (step->level == level && !step->series)
@@ -198,7 +196,7 @@ static wp_status run_level(evaluation *e, unsigned level, wp_error *err)
     if (e->pooled.n && !e->cells.of_row &&
         !wp_cells_build(&e->cells, &e->rows, e->result->program->sources.faults))
         return wp_fail_memory(err);
-    size_t tasks = e->pooled.n + (e->reduced.n + e->bundle_size - 1) / e->bundle_size;
+    size_t tasks = e->pooled.n + count_bundles(e) + e->summed.n;
     wp_context_begin(e->rows.run->context, "computing metrics", tasks);
     return wp_parallel(e->rows.run->context, e->worker_count, tasks, run_task, e, err);
 }
@@ -223,6 +221,7 @@ static wp_status evaluate(wp_result *result, wp_error *err)
     wp_arena_free(&e.arena);
     free(e.reduced.at);
     free(e.pooled.at);
+    free(e.summed.at);
     return status;
 }
 

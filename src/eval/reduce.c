@@ -152,18 +152,21 @@ void wp_reduce(const wp_steps *steps, uint32_t series, double *values, size_t co
         find_quantiles(steps, first, values, &s, scalars, stride);
 }
 
-bool wp_reduce_sum(const wp_steps *steps, uint32_t series, double sum, size_t count,
-                   double *scalars)
+bool wp_reduce_needs_only_sum(const wp_steps *steps, uint32_t series)
 {
-    const uint32_t first = wp_step_at(steps, series)->first_reduction;
-    uint32_t cursor = first;
+    uint32_t cursor = wp_step_at(steps, series)->first_reduction;
     for (const wp_step *step; (step = next_aggregate(steps, &cursor));)
         if (step->is.op != WP_OP_COUNT && step->is.op != WP_OP_SUM && step->is.op != WP_OP_AVG)
             return false;
-    cursor = first;
-    for (const wp_step *step; (step = next_aggregate(steps, &cursor));)
-        scalars[step->slot] = step->is.op == WP_OP_COUNT ? (double)count
-                              : step->is.op == WP_OP_SUM ? sum
-                                                         : sum / (double)count;
     return true;
+}
+
+void wp_reduce_sum(const wp_steps *steps, uint32_t series, double sum, size_t count,
+                   double *scalars, size_t stride)
+{
+    uint32_t cursor = wp_step_at(steps, series)->first_reduction;
+    for (const wp_step *step; (step = next_aggregate(steps, &cursor));)
+        scalars[step->slot * stride] = step->is.op == WP_OP_COUNT ? (double)count
+                                       : step->is.op == WP_OP_SUM ? sum
+                                                                  : sum / (double)count;
 }

@@ -9,9 +9,11 @@
 void wp_reduce(const wp_steps *steps, uint32_t series, double *values, size_t count,
                double *scalars, size_t stride);
 
-/* The same from the values' sum alone, where none is missing. False, with nothing stored, if the
- * series has an aggregate that needs more. */
-bool wp_reduce_sum(const wp_steps *steps, uint32_t series, double sum, size_t count,
-                   double *scalars);
+/* Whether the aggregates of `series` follow from the sum and the count of its values. */
+bool wp_reduce_needs_only_sum(const wp_steps *steps, uint32_t series);
+
+/* Stores those aggregates, as wp_reduce would. */
+void wp_reduce_sum(const wp_steps *steps, uint32_t series, double sum, size_t count,
+                   double *scalars, size_t stride);
 
 #endif
