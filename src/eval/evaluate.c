@@ -146,7 +146,8 @@ static wp_status run_task(void *argument, size_t task, size_t number, wp_error *
     const evaluation *e = argument;
     const size_t first_summed = e->pooled.n + count_bundles(e);
     if (task >= first_summed)
-        WP_TRY(wp_totals_reduce(e->steps, e->summed.at[task - first_summed], &e->rows, e->result->groups, e->result->scalars, err));
+        WP_TRY(wp_totals_reduce(e->steps, e->summed.at[task - first_summed], &e->rows,
+                                e->result->groups, e->result->scalars, err));
     else if (task < e->pooled.n)
         WP_TRY(wp_pool(e->steps, e->pooled.at[task], &e->rows, &e->cells, e->result->scalars, err));
     else

@@ -138,13 +138,25 @@ const char *wp_csv_take_number(const wp_csv_dialect *dialect, const char *text, 
     return wp_csv_field_number(dialect, field, out) ? at : NULL;
 }
 
+/* Whether three digits follow some mark, as in 16,384. */
+static bool has_groups(wp_csv_field field)
+{
+    size_t digits = 0;
+    for (size_t i = 0; i < field.length; i++) {
+        digits = wp_csv_is_digit(field.at[i]) ? digits + 1 : 0;
+        bool ends = i + 1 == field.length || !wp_csv_is_digit(field.at[i + 1]);
+        if (ends && digits == 3 && i > 3)
+            return true;
+    }
+    return false;
+}
+
 void wp_csv_cursor_blame(const wp_csv_cursor *cursor, uint32_t column, const char *expected,
                          wp_error *err)
 {
     enum { SHOWN_BYTES = 60 };
     wp_csv_field field = wp_csv_field_trim(wp_csv_field_at(&cursor->row, column));
-    bool grouped = field.length && wp_csv_is_digit(*field.at) &&
-                   (memchr(field.at, ',', field.length) || memchr(field.at, ' ', field.length));
+    bool grouped = field.length && wp_csv_is_digit(*field.at) && has_groups(field);
     wp_error_set(
         err, "%s:%" PRIu64 ": column %" PRIu32 " (%.200s) holds '%.*s%s', which is not %s%s",
         cursor->dialect->path, cursor->row_line, column + 1, cursor->dialect->names[column],

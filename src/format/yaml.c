@@ -45,8 +45,12 @@ static wp_status next_event(reader *r, yaml_event_t *event)
     wp_yaml place = node_at(r, r->parser.problem_mark);
     if (!r->parser.context)
         return wp_yaml_fail(&place, r->err, "not valid YAML: %s", r->parser.problem);
-    return wp_yaml_fail(&place, r->err, "not valid YAML: %s, %s that starts on line %zu",
-                        r->parser.problem, r->parser.context, r->parser.context_mark.line + 1);
+    return wp_yaml_fail(
+        &place, r->err, "not valid YAML: %s, %s that starts on line %zu%s", r->parser.problem,
+        r->parser.context, r->parser.context_mark.line + 1,
+        strstr(r->parser.problem, "cannot start any token")
+            ? "; indent with spaces, not tabs, and quote text that starts with `, @ or %"
+            : "");
 }
 
 static wp_status read_scalar(reader *r, const yaml_event_t *event, wp_yaml *node)

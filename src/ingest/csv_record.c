@@ -100,6 +100,16 @@ static wp_status read_id(const wp_csv_cursor *cursor, uint32_t column, uint64_t 
     return WP_BAD_INPUT;
 }
 
+/* A fraction here shows that "536.640" has a thousands separator, as the counters then have. */
+static wp_status read_size(const wp_csv_cursor *cursor, uint32_t column, double *out, wp_error *err)
+{
+    WP_TRY(wp_csv_cursor_number(cursor, column, out, err));
+    if (isnan(*out) || *out == floor(*out))
+        return WP_OK;
+    wp_csv_cursor_blame(cursor, column, "a whole number", err);
+    return WP_BAD_INPUT;
+}
+
 /* Traces give a size as three factors. */
 static wp_status read_product(const wp_csv_cursor *cursor, const uint32_t *columns, double *out,
                               wp_error *err)
@@ -109,7 +119,7 @@ static wp_status read_product(const wp_csv_cursor *cursor, const uint32_t *colum
     *out = 1;
     for (int axis = 0; axis < 3 && columns[axis] != WP_NONE; axis++) {
         double factor;
-        WP_TRY(wp_csv_cursor_number(cursor, columns[axis], &factor, err));
+        WP_TRY(read_size(cursor, columns[axis], &factor, err));
         *out *= factor;
     }
     return WP_OK;
@@ -128,7 +138,7 @@ static wp_status read_launch(const wp_csv_cursor *cursor, const uint32_t *column
                              wp_error *err)
 {
     for (int i = 0; i < WP_LAUNCH_COLUMNS; i++)
-        WP_TRY(wp_csv_cursor_number(cursor, column[i], &out->launch[i], err));
+        WP_TRY(read_size(cursor, column[i], &out->launch[i], err));
     WP_TRY(read_product(cursor, column + WP_ROLE_GRID_X, &out->launch[WP_GRID_SIZE], err));
     WP_TRY(
         read_product(cursor, column + WP_ROLE_WORKGROUP_X, &out->launch[WP_WORKGROUP_SIZE], err));
@@ -143,6 +153,23 @@ static wp_status read_launch(const wp_csv_cursor *cursor, const uint32_t *column
     return WP_OK;
 }
 
+/* Pasting adds blanks around a name, and makes those within it no-break spaces. */
+static const char *read_kernel(const wp_csv_dialect *dialect, wp_csv_field field, wp_arena *arena)
+{
+    char *name = wp_csv_field_text(dialect, field, arena), *end = name;
+    if (!name)
+        return NULL;
+    for (const char *at = name; *at; at++) {
+        bool no_break = at[0] == '\xc2' && at[1] == '\xa0';
+        at += no_break;
+        *end++ = no_break ? ' ' : *at;
+    }
+    while (end > name && end[-1] == ' ')
+        end--;
+    *end = '\0';
+    return name + strspn(name, " ");
+}
+
 static wp_status add_launch(wp_csv_record_parser *parser, const uint32_t *column,
                             const wp_csv_cursor *cursor, wp_error *err)
 {
@@ -153,7 +180,7 @@ static wp_status add_launch(wp_csv_record_parser *parser, const uint32_t *column
         agent = wp_csv_field_trim(wp_csv_field_at(&cursor->row, column[WP_ROLE_AGENT]));
     if (agent.length)
         new.agent = wp_csv_field_text(cursor->dialect, agent, &parser->arena);
-    new.kernel = wp_csv_field_text(cursor->dialect, kernel, &parser->arena);
+    new.kernel = read_kernel(cursor->dialect, kernel, &parser->arena);
     if (!new.kernel || (agent.length && !new.agent) ||
         !WP_RESERVE(parser->launches, parser->launches.n + 1) ||
         wp_names_add_bytes(&parser->texts, parser->text.at, parser->text.n) == WP_NONE)

@@ -46,6 +46,29 @@ static const char *restore_case(wp_arena *arena, const char *name)
     return text;
 }
 
+/* A column of remarks has text from its first row on, and no name like SQ_WAVES. */
+static wp_status drop_remarks(wp_csv_layout *layout, wp_notices *notices, wp_error *err)
+{
+    wp_csv_cursor *cursor = &layout->file.cursor;
+    const wp_csv_dialect *dialect = cursor->dialect;
+    WP_TRY(wp_csv_cursor_next(cursor, err));
+    size_t kept = 0;
+    for (size_t i = 0; i < layout->counters.n; i++) {
+        const uint32_t column = layout->counters.at[i];
+        double value;
+        if (cursor->row.count == 0 || strchr(dialect->names[column], '_') ||
+            wp_csv_field_number(dialect, wp_csv_field_at(&cursor->row, column), &value))
+            layout->counters.at[kept++] = column;
+        else
+            WP_TRY(wp_notices_add(notices, err, "text-column",
+                                  "%s: the column %.100s holds text, and is left out",
+                                  dialect->path, dialect->names[column]));
+    }
+    layout->counters.n = kept;
+    wp_csv_cursor_seek(cursor, dialect->body_offset, dialect->body_line);
+    return WP_OK;
+}
+
 /* Lists the pass's counters, and leaves in layout->counters the column of each. */
 static wp_status list_counters(wide_reader *reader, wp_csv_layout *layout, wp_error *err)
 {
@@ -200,6 +223,7 @@ wp_status wp_csv_read_wide(wp_csv_layout *layout, const wp_read_request *request
                            .pass = wp_reading_add_pass(out, request->context) };
     if (!reader.pass)
         return wp_fail_memory(err);
+    WP_TRY(drop_remarks(layout, &out->notices, err));
     wp_status status = list_counters(&reader, layout, err);
     if (status == WP_OK)
         status = choose_columns(&reader, request, err);

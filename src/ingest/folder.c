@@ -352,8 +352,9 @@ wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_job_part *par
                        path);
     if (file.kind == WP_FILE_OTHER)
         return wp_fail(err, WP_BAD_INPUT,
-                       "%s is not a table of dispatches; name a workload's folder, or the CSV, "
-                       "JSON or database that rocprof or rocprofv3 wrote",
+                       "%s is not a table of dispatches, which has a column Kernel_Name; name a "
+                       "workload's folder, or the CSV, JSON or database that rocprof or rocprofv3 "
+                       "wrote",
                        path);
     listing l = { .arena = arena, .folder = wp_path_parent(arena, path), .out = part, .err = err };
     if (!l.folder)

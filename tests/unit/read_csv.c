@@ -55,6 +55,8 @@ TEST(a_resaved_file_reads_like_the_clean_one)
         WIDE "\r" ROW_0 "\r" ROW_1 "\r",
         WIDE "\r\r\n" ROW_0 "\r\r\n" ROW_1 "\r\r\n",
         "sep=,\nMy \"run\", Monday\n\n" WIDE "\n\n" ROW_0 "\n,,,,,,,\n" ROW_1 "\n\n",
+        WIDE "\n0,\" f(a,\xc2\xa0"
+             "b) \",2,64,16.0,0.5,1000,1050\n" ROW_1 "\n",
         WIDE ",,\n" ROW_0 ",,\n" ROW_1 ",,\n",
         WIDE "\n" ROW_0 "\n" WIDE "\n" ROW_1 "\n",
         "," WIDE "\n0," ROW_0 "\n1," ROW_1 "\n",
@@ -178,6 +180,19 @@ TEST(each_profilers_columns_are_known)
            "one column is called A; the first is used\n");
 }
 
+TEST(a_column_of_remarks_is_left_out)
+{
+    expect(WIDE ",Remarks\n" ROW_0 ",slow\n" ROW_1 ",\n",
+           READ_BOTH "text-column: t.csv: the column Remarks holds text, and is left out\n");
+}
+
+TEST(thousands_separators_are_not_taken_for_decimals)
+{
+    expect("Index;KernelName;grd;SQ_WAVES\n0;k;536.640;8.385\n",
+           "error: t.csv:2: column 3 (grd) holds '536.640', which is not a whole number; save "
+           "numbers with a decimal point and no thousands separator");
+}
+
 TEST(rows_for_each_xcd_are_folded)
 {
     expect("Dispatch_ID,Kernel_Name,XCC_Index,A,TCC_HIT[1]\n0,k,0,5,1\n0,k,1,5,2\n1,k,0,6,3\n"
@@ -227,7 +242,7 @@ TEST(only_wanted_columns_are_converted)
     assert_ok(wp_catalog_arch(catalog, "gfx90a", &request.arch, &err));
     wp_names_add(&asked, "TCC_HIT_sum");
     wp_names_add(&asked, "TCC_REQ_sum");
-    const char *text = "Index,KernelName,TCC_HIT_sum,TCC_HIT[0],TCC_REQ[0],B\n0,k,1,2,3,oops\n";
+    const char *text = "Index,KernelName,TCC_HIT_sum,TCC_HIT[0],TCC_REQ[0],SQ_B\n0,k,1,2,3,oops\n";
     char *got = test_read_csv(test_file("t.csv", text), &request);
     assert_string_equal(got, "pass\n0 k gpu= grid=nan at=0 for=nan TCC_HIT_sum=1 TCC_REQ[0]=3\n");
     free(got);
@@ -313,6 +328,8 @@ int main(void)
         cmocka_unit_test(gzip_is_read_and_its_faults_are_told),
         cmocka_unit_test(times_are_subtracted_exactly),
         cmocka_unit_test(each_profilers_columns_are_known),
+        cmocka_unit_test(a_column_of_remarks_is_left_out),
+        cmocka_unit_test(thousands_separators_are_not_taken_for_decimals),
         cmocka_unit_test(rows_for_each_xcd_are_folded),
         cmocka_unit_test(a_long_table_is_split_into_its_passes),
         cmocka_unit_test(rotated_groups_are_one_pass),
