@@ -202,3 +202,14 @@ int64_t wp_read_at(int fd, void *bytes, size_t length, uint64_t offset)
     }
     return (int64_t)done;
 }
+
+bool wp_path_is_within(wp_arena *arena, const char *inner, const char *outer)
+{
+    while (inner && access(inner, F_OK) != 0 && strcmp(inner, ".") != 0 && strcmp(inner, "/") != 0)
+        inner = wp_path_parent(arena, inner);
+    char *a = inner ? realpath(inner, NULL) : NULL, *b = realpath(outer, NULL);
+    bool within = a && b && wp_text_starts(a, b) && (!a[strlen(b)] || a[strlen(b)] == '/');
+    free(a);
+    free(b);
+    return within;
+}

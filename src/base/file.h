@@ -16,6 +16,9 @@ const char *wp_path_name(const char *path);
 bool wp_path_is_file(const char *path);
 bool wp_path_is_folder(const char *path);
 
+/* Whether `inner`, or else the nearest folder above it that exists, is `outer` or lies below it. */
+bool wp_path_is_within(wp_arena *arena, const char *inner, const char *outer);
+
 /* Reads a whole file and ends it with a NUL; refuses one of more than `limit_bytes`. Suits sysfs,
  * whose files misstate their size. `length` may be NULL. After WP_IO, errno says why. */
 wp_status wp_file_read(wp_arena *arena, const char *path, size_t limit_bytes, char **text,

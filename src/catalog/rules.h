@@ -29,6 +29,17 @@ typedef enum {
     WP_GIVEN_SGPRS_TO_SHED,
     WP_GIVEN_LDS_TO_SHED,
     WP_GIVEN_NEXT_WORKGROUP,
+    WP_GIVEN_SLOW_SITE, /* from here on: of the slowest member of a job (insight/ranks.h) */
+    WP_GIVEN_SLOW_RANK,
+    WP_GIVEN_SLOW_MEMBERS,
+    WP_GIVEN_SLOW_TIME_RATIO,
+    WP_GIVEN_SLOW_OVER_MEAN,
+    WP_GIVEN_SLOW_WORK_RATIO,
+    WP_GIVEN_SLOW_CLOCK_RATIO,
+    WP_GIVEN_SLOW_REMOTE_POINTS,
+    WP_GIVEN_SLOW_FROM_WORK,
+    WP_GIVEN_SLOW_FROM_CLOCK,
+    WP_GIVEN_SLOW_FROM_REMOTE,
     WP_GIVENS
 } wp_given;
 
@@ -49,7 +60,7 @@ typedef struct {
     const char *label;
 } wp_rule_value;
 
-typedef enum { WP_SHOW_NUMBER, WP_SHOW_TIME, WP_SHOW_BYTES } wp_show;
+typedef enum { WP_SHOW_NUMBER, WP_SHOW_TIME, WP_SHOW_BYTES, WP_SHOW_SITE } wp_show;
 
 /* Some words, and then a number unless `evidence` is WP_NONE. */
 typedef struct {

@@ -6,10 +6,12 @@ static wp_status read_placeholder(const wp_yaml *node, char *inside, const wp_ru
                                   wp_phrase *phrase, wp_error *err)
 {
     const char *name = strsep(&inside, ":");
-    if (inside && strcmp(inside, "time") != 0 && strcmp(inside, "bytes") != 0)
+    static const char *const shows[] = { "", "time", "bytes", "site" };
+    while (phrase->show < WP_COUNT(shows) && strcmp(inside ? inside : "", shows[phrase->show]) != 0)
+        phrase->show++;
+    if (phrase->show == WP_COUNT(shows))
         return wp_yaml_fail(node, err, "in %s: write {%s}, {%s:time} or {%s:bytes}", rule->key,
                             name, name, name);
-    phrase->show = !inside ? WP_SHOW_NUMBER : *inside == 't' ? WP_SHOW_TIME : WP_SHOW_BYTES;
     for (uint32_t i = 0; i < rule->evidence_count; i++)
         if (strcmp(rule->evidence[i].name, name) == 0) {
             phrase->evidence = i;

@@ -9,6 +9,7 @@
 #include "cli/page.h"
 #include "cli/roofline_options.h"
 #include "cli/sample_input.h"
+#include "view/ranks.h"
 #include "view/report_charts.h"
 
 enum { USUAL_ROWS = 10, MOST_COLUMNS = 64 };
@@ -24,6 +25,8 @@ static const wp_option content_options[] = {
       "explain" },
     { "list-stats", 0, WP_TAKES_OPTIONAL, "kernels|dispatches",
       "list the kernels and dispatches with their times, and no metrics", NULL },
+    { "list-nodes", 0, WP_TAKES_NOTHING, NULL, "list the nodes of a job, with their ranks and GPUs",
+      NULL },
     { "sort-by", 0, WP_TAKES_ONE, "id|duration", "the order of listed dispatches", NULL },
     { "list-metrics", 0, WP_TAKES_ONE, "GPU", "list the metrics of an architecture or model",
       NULL },
@@ -161,6 +164,7 @@ static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
         needs->scope = WP_READ_ALL;
     else if (!a->blocks.n && !a->view.listing)
         needs->scope = WP_READ_ALL_IF_FEW;
+    WP_TRY(wp_ranks_counters(needs->arch, &needs->counters, err));
     if (a->options.verdict)
         WP_TRY(wp_arch_rule_counters(needs->arch, &needs->counters, err));
     wp_choices choices = { 0 };
@@ -280,11 +284,21 @@ static bool wants_only_samples(const analysis *a)
     return !strcasecmp(word, "21") || !strcasecmp(word, "21.1") || !strcasecmp(word, "pc_sampling");
 }
 
+static wp_status list_nodes(analysis *a, wp_error *err)
+{
+    WP_TRY(wp_inputs_read(a->args, NULL, NULL, &a->inputs, err));
+    wp_inputs_say_notices(a->args, &a->inputs);
+    return wp_nodes_write(a->inputs.runs.at, a->inputs.runs.n, a->display.format,
+                          &a->display.document, err);
+}
+
 static wp_status analyze(analysis *a, wp_error *err)
 {
     const char *gpu = wp_args_text(a->args, "list-metrics", NULL);
     if (gpu)
         return list_metrics(a, gpu, err);
+    if (wp_args_has(a->args, "list-nodes"))
+        return list_nodes(a, err);
     wp_status status = wp_inputs_read(a->args, state_needs, a, &a->inputs, err);
     /* Samples need no dispatches beside them. */
     if (wants_only_samples(a) && (status == WP_BAD_INPUT || a->display.format == WP_FORMAT_CSV))

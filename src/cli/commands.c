@@ -11,6 +11,7 @@ extern const wp_command wp_command_occupancy;
 extern const wp_command wp_command_report;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
+extern const wp_command wp_command_summarize;
 extern const wp_command wp_command_profile;
 extern const wp_command wp_command_bench;
 extern const wp_command wp_command_export;
@@ -32,6 +33,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_plan,
     &wp_command_profile,
     &wp_command_join,
+    &wp_command_summarize,
     &wp_command_bench,
     &wp_command_export,
     &wp_command_devices,

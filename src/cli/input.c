@@ -148,9 +148,27 @@ static const char *join_corrections(wp_arena *arena, const wp_args *args)
 {
     wp_out text = { 0 };
     for (size_t i = 0; i < args->list.n; i++)
-        if (strcmp(args->list.at[i].option->name, "specs-correction") == 0)
+        if (args->list.at[i].option &&
+            strcmp(args->list.at[i].option->name, "specs-correction") == 0)
             wp_out_printf(&text, "%s%s", text.length ? "," : "", args->list.at[i].value);
     return keep_text(arena, &text);
+}
+
+wp_status wp_inputs_source_options(const wp_args *args, wp_arena *arena, wp_source_options *out,
+                                   wp_error *err)
+{
+    const char *corrections = join_corrections(arena, args);
+    if (!corrections)
+        return wp_fail_memory(err);
+    *out = (wp_source_options){
+        .arch = wp_args_text(args, "arch", NULL),
+        .specs_correction = *corrections ? corrections : NULL,
+        .join_type = (wp_join_type)wp_args_choice(args, "join-type", WP_JOIN_GRID),
+        .gpu_matching = (wp_gpu_matching)wp_args_choice(args, "match-gpus", WP_MATCH_GPUS_BY_ORDER),
+        .spatial_multiplexing = wp_args_has(args, "spatial-multiplexing"),
+        .as_nodes = wp_args_has(args, "nodes") || wp_args_has(args, "list-nodes"),
+    };
+    return WP_OK;
 }
 
 static wp_status make_request(const reader *from, request *r, wp_error *err)
@@ -162,20 +180,11 @@ static wp_status make_request(const reader *from, request *r, wp_error *err)
     WP_TRY(wp_args_words(args, "gpu-id", &r->filter.gpus, err));
     WP_TRY(wp_args_words(args, "rank", &r->filter.ranks, err));
     WP_TRY(wp_args_words(args, "nodes", &r->filter.nodes, err));
-    const char *corrections = join_corrections(&from->out->arena, args);
-    r->echo = echo_filter(&from->out->arena, args);
-    if (!corrections || !r->echo)
+    if (!(r->echo = echo_filter(&from->out->arena, args)))
         return wp_fail_memory(err);
-    r->options = (wp_source_options){
-        .arch = wp_args_text(args, "arch", NULL),
-        .specs_correction = *corrections ? corrections : NULL,
-        .join_type = (wp_join_type)wp_args_choice(args, "join-type", WP_JOIN_GRID),
-        .gpu_matching = (wp_gpu_matching)wp_args_choice(args, "match-gpus", WP_MATCH_GPUS_BY_ORDER),
-        .spatial_multiplexing = wp_args_has(args, "spatial-multiplexing"),
-        .as_nodes = wp_args_has(args, "nodes") || wp_args_has(args, "list-nodes"),
-        .nodes = r->filter.nodes,
-        .ranks = r->filter.ranks,
-    };
+    WP_TRY(wp_inputs_source_options(args, &from->out->arena, &r->options, err));
+    r->options.nodes = r->filter.nodes;
+    r->options.ranks = r->filter.ranks;
     return WP_OK;
 }
 

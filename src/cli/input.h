@@ -45,6 +45,10 @@ wp_status wp_inputs_open_catalog(const wp_args *args, wp_catalog **out, wp_error
 size_t wp_inputs_count(const wp_args *args);
 bool wp_inputs_given(const wp_args *args);
 
+/* How to read, from wp_input_options. Text lives in the arena. */
+wp_status wp_inputs_source_options(const wp_args *args, wp_arena *arena, wp_source_options *out,
+                                   wp_error *err);
+
 /* Reads every input; at least one run results. Without `needs`, no counters are asked for. It does
  * not print the runs' notices. Free `out` whether or not it succeeds. */
 wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument, wp_inputs *out,

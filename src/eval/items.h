@@ -38,6 +38,7 @@ typedef struct {
     const char *unknown_fact, *unknown_peak_fact;
     bool reads_counters, reads_cycles, reads_time;
     bool is_text;
+    bool withheld; /* a summary cannot give one of its statistics */
 } wp_item_steps;
 
 struct wp_program {

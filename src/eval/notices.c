@@ -77,6 +77,13 @@ static void say_no_time(const wp_subject *s, wp_out *out)
     wp_out_puts(out, "needs a duration, and these dispatches have none");
 }
 
+static void say_summarised(const wp_subject *s, wp_out *out)
+{
+    (void)s;
+    wp_out_puts(
+        out, "what is missing needs each dispatch's counters, and cannot be merged from summaries");
+}
+
 static void say_undefined(const wp_subject *s, wp_out *out)
 {
     const wp_item_steps *item = s->item;
@@ -189,6 +196,7 @@ static const struct {
     { WP_MARK_NO_FACT, "missing-device-fact", say_no_fact },
     { WP_MARK_NO_TIME, "missing-duration", say_no_time },
     { WP_MARK_UNDEFINED, "zero-divisor", say_undefined },
+    { WP_MARK_SUMMARISED, "needs-raw-data", say_summarised },
     { WP_MARK_PARTIAL, "partial-coverage", say_partial },
     { WP_MARK_ESTIMATED, "estimated", say_estimated },
     { WP_MARK_OUT_OF_RANGE, "out-of-range", say_out_of_range },

@@ -1,9 +1,11 @@
 /* Items, and the statistics that the engine derives from a metric's one formula. */
 #include "eval/program.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "eval/bind.h"
+#include "eval/loops.h"
 #include "eval/tape.h"
 
 typedef enum { METRIC, NORMALISED_METRIC, FORMULA, COUNTER, INPUT } item_kind;
@@ -25,6 +27,7 @@ wp_status wp_program_new(const wp_run *run, const wp_arch *arch, wp_eval_options
     wp_status status = wp_steps_init(&p->steps)
                            ? wp_sources_init(&p->sources, run, arch, &p->steps, err)
                            : wp_fail_memory(err);
+    p->steps.extremes = run->summarised ? run->extremes.table : NULL;
     if (status == WP_OK)
         *out = p;
     else
@@ -68,8 +71,13 @@ static void add_clock(wp_program *p)
     if (!time)
         return;
     uint32_t ghz = wp_steps_binary(&p->steps, WP_OP_DIVIDE, cycles.series, time->launch);
-    p->clock_mhz = wp_steps_binary(&p->steps, WP_OP_MULTIPLY, average_of(p, ghz),
-                                   wp_steps_constant(&p->steps, 1000));
+    p->clock_mhz = wp_steps_binary(
+        &p->steps, WP_OP_MULTIPLY,
+        wp_steps_aggregate(
+            &p->steps,
+            p->run->summarised || p->options.average == WP_AVERAGE_POOLED ? WP_OP_POOL : WP_OP_AVG,
+            ghz, 0),
+        wp_steps_constant(&p->steps, 1000));
 }
 
 static wp_item keep_item(wp_program *p, item_key key, const wp_item_steps *item)
@@ -89,7 +97,9 @@ static void add_average(wp_program *p, wp_item_steps *item)
 {
     wp_steps *steps = &p->steps;
     bool pooled = p->options.average == WP_AVERAGE_POOLED;
+    size_t withheld = steps->withheld;
     item->stats[WP_STAT_AVG] = average_of(p, item->series);
+    item->withheld |= steps->withheld > withheld;
     item->average_clamped =
         wp_steps_aggregate(steps, pooled ? WP_OP_POOL : WP_OP_MAX, item->clamp, 0);
     if (pooled && wp_step_at(steps, item->series)->gaps) {
@@ -165,12 +175,14 @@ static wp_status add_stats(wp_program *p, wp_item number, unsigned stats, wp_ite
         if (!(stats & WP_STAT_BIT(ways[i].stat)))
             continue;
         const wp_metric *metric = p->items.at[number].metric;
+        size_t withheld = p->steps.withheld;
         uint32_t step = metric && metric->spread && ways[i].over_channels
                             ? spread_over_channels(p, metric->spread, ways[i].over_channels)
                             : wp_steps_aggregate(&p->steps, ways[i].over_dispatches,
                                                  p->items.at[number].series, ways[i].at);
         wp_item_steps *item = &p->items.at[number];
         item->stats[ways[i].stat] = step;
+        item->withheld |= p->steps.withheld > withheld;
         item->dispatch_clamped = wp_steps_aggregate(&p->steps, WP_OP_MAX, item->clamp, 0);
     }
     *out = number;
@@ -190,7 +202,9 @@ wp_status wp_program_add_formula(wp_program *p, const wp_node *formula, int32_t 
     wp_item number = find_item(p, key);
     if (number == WP_NONE) {
         wp_item_steps item = { .channel = channel };
+        size_t withheld = p->steps.withheld;
         wp_bind_scalar(p, formula, &item);
+        item.withheld = p->steps.withheld > withheld && item.stats[WP_STAT_AVG] == WP_STEP_MISSING;
         item.average_clamped = wp_steps_aggregate(&p->steps, WP_OP_MAX, item.clamp, 0);
         number = keep_item(p, key, &item);
     }
@@ -262,6 +276,10 @@ wp_status wp_program_add_column(wp_program *p, size_t pass, const char *name, wp
 wp_status wp_program_series(const wp_program *p, wp_item item, const uint32_t *dispatches,
                             size_t count, double *out, wp_error *err)
 {
+    if (p->run->summarised && wp_step_at(&p->steps, p->items.at[item].series)->counted) {
+        wp_loop_fill(count, out, NAN);
+        return WP_OK;
+    }
     wp_tape tape = { 0 };
     wp_tape_rows rows = { .run = p->run, .dispatches = dispatches, .count = count };
     wp_status status = wp_tape_compile(&tape, &p->steps, &p->items.at[item].series, 1, count)

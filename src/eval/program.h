@@ -70,7 +70,7 @@ wp_status wp_program_add_column(wp_program *program, size_t pass, const char *na
                                 wp_error *err);
 
 /* out[i] = the value of a metric or counter for dispatches[i], which rise. Once nothing more is
- * being added, it is safe from any thread. */
+ * being added, it is safe from any thread. A summary has no value that needs a counter. */
 wp_status wp_program_series(const wp_program *program, wp_item item, const uint32_t *dispatches,
                             size_t count, double *out, wp_error *err);
 

@@ -74,6 +74,8 @@ static unsigned why_missing(const wp_subject *s)
     if (item->metric && !item->metric->formula)
         return WP_MARK_ABSENT;
     unsigned marks = item->unknown_fact ? WP_MARK_NO_FACT : 0;
+    if (item->withheld && item->stats[WP_STAT_AVG] == WP_STEP_MISSING)
+        marks |= WP_MARK_SUMMARISED;
     for (size_t i = 0; i < item->input_count; i++)
         if (wp_subject_lacks(s, i))
             marks |= strcmp(item->inputs[i].name, WP_DURATION) == 0 ? WP_MARK_NO_TIME
@@ -126,7 +128,8 @@ unsigned wp_subject_inherited(const wp_subject *s, size_t part)
 unsigned wp_subject_marks(const wp_subject *s, unsigned inherited)
 {
     if (!isnan(wp_subject_scalar(s, s->item->stats[WP_STAT_AVG])))
-        return why_doubtful(s) | (s->item->unknown_peak_fact ? WP_MARK_NO_FACT : 0);
+        return why_doubtful(s) | (s->item->unknown_peak_fact ? WP_MARK_NO_FACT : 0) |
+               (s->item->withheld ? WP_MARK_SUMMARISED : 0);
     unsigned marks = why_missing(s);
     return marks || inherited ? marks : WP_MARK_UNDEFINED;
 }

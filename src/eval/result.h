@@ -9,20 +9,21 @@
 
 typedef struct wp_result wp_result;
 
-/* Why a value is missing (the first five) or in doubt. */
+/* Why a value is missing (the first six) or in doubt. */
 typedef enum {
-    WP_MARK_ABSENT = 1 << 0,       /* this GPU does not have the metric */
-    WP_MARK_NO_COUNTER = 1 << 1,   /* an input was not collected */
-    WP_MARK_NO_FACT = 1 << 2,      /* a device fact is not known */
-    WP_MARK_NO_TIME = 1 << 3,      /* no dispatch has a usable duration */
-    WP_MARK_UNDEFINED = 1 << 4,    /* a zero divisor: the events did not occur */
-    WP_MARK_PARTIAL = 1 << 5,      /* some dispatches are left out */
-    WP_MARK_ESTIMATED = 1 << 6,    /* some dispatches' inputs were filled in from their like */
-    WP_MARK_OUT_OF_RANGE = 1 << 7, /* impossible, or above its peak */
-    WP_MARK_CLAMPED = 1 << 8,      /* a limit in the formula acted */
-    WP_MARK_MIXED_PASSES = 1 << 9, /* its inputs come from passes that disagree */
-    WP_MARK_FAST_CLOCK = 1 << 10,  /* it rests on more cycles than the duration can hold */
-    WP_MARK_ODD_EXTREME = 1 << 11, /* the average is in range, but the minimum or maximum is not */
+    WP_MARK_ABSENT = 1 << 0,        /* this GPU does not have the metric */
+    WP_MARK_NO_COUNTER = 1 << 1,    /* an input was not collected */
+    WP_MARK_NO_FACT = 1 << 2,       /* a device fact is not known */
+    WP_MARK_NO_TIME = 1 << 3,       /* no dispatch has a usable duration */
+    WP_MARK_UNDEFINED = 1 << 4,     /* a zero divisor: the events did not occur */
+    WP_MARK_SUMMARISED = 1 << 5,    /* it needs each dispatch's counters, which a summary lacks */
+    WP_MARK_PARTIAL = 1 << 6,       /* some dispatches are left out */
+    WP_MARK_ESTIMATED = 1 << 7,     /* some dispatches' inputs were filled in from their like */
+    WP_MARK_OUT_OF_RANGE = 1 << 8,  /* impossible, or above its peak */
+    WP_MARK_CLAMPED = 1 << 9,       /* a limit in the formula acted */
+    WP_MARK_MIXED_PASSES = 1 << 10, /* its inputs come from passes that disagree */
+    WP_MARK_FAST_CLOCK = 1 << 11,   /* it rests on more cycles than the duration can hold */
+    WP_MARK_ODD_EXTREME = 1 << 12,  /* the average is in range, but the minimum or maximum is not */
 } wp_mark;
 
 enum {
@@ -52,7 +53,7 @@ size_t wp_result_covered(const wp_result *result, size_t group, wp_item item);
 bool wp_result_lost_cycles(const wp_result *result, size_t group);
 
 /* A set of wp_mark. A missing average always has one of WP_MARKS_MISSING; WP_MARK_NO_FACT may also
- * stand for a missing peak. */
+ * stand for a missing peak, and WP_MARK_SUMMARISED for any statistic. */
 unsigned wp_result_marks(const wp_result *result, size_t group, wp_item item);
 
 /* Adds a notice for each mark. Items with the same cause get the same message. */

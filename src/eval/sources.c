@@ -89,7 +89,7 @@ uint32_t wp_sources_column(wp_sources *s, size_t pass, const char *name)
     if (column == WP_NONE)
         return WP_STEP_MISSING;
     bool gaps = s->has_holes[pass] || wp_table_has_gaps(s->run->passes.at[pass].table, column);
-    return wp_steps_input(s->steps, WP_STEP_COLUMN, (uint32_t)pass, column, gaps);
+    return wp_steps_counter(s->steps, WP_STEP_COLUMN, (uint32_t)pass, column, name, gaps);
 }
 
 /* Fills the passes that have no step yet from the column `name` or its alias, and says whether any
@@ -171,8 +171,8 @@ static const wp_origin *new_origin(wp_sources *s, const char *name)
     origin->counts_cycles = s->cycle_counter && strcmp(name, s->cycle_counter) == 0;
     for (uint32_t p = 0; origin->counts_cycles && p < s->run->passes.n; p++)
         if (s->has_zero_cycles[p])
-            steps[p] =
-                wp_steps_input(s->steps, WP_STEP_NONZERO_COLUMN, p, column_of(s, p, name), true);
+            steps[p] = wp_steps_counter(s->steps, WP_STEP_NONZERO_COLUMN, p, column_of(s, p, name),
+                                        name, true);
     return origin;
 }
 
@@ -205,6 +205,8 @@ wp_status wp_input_read(const wp_run *run, const wp_step_key *input, const uint3
         for (size_t i = 0; i < count; i++)
             out[i] = run->shapes.at[all[dispatches[i]].shape].launch[input->column];
         return WP_OK;
+    case WP_STEP_EXTREME:
+        return wp_pass_read(&run->extremes, input->column, dispatches, count, out, err);
     case WP_STEP_OWN_ROW:
         for (size_t i = 0; i < count; i++) {
             const wp_pass *pass = &run->passes.at[input->pass];

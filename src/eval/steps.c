@@ -2,9 +2,20 @@
 
 #include <math.h>
 
+#include "base/hash.h"
 #include "eval/loops.h"
 
 _Static_assert(sizeof(wp_step_key) == 32, "padding would make equal steps differ");
+
+/* Summaries store these, so the numbers of the operators and kinds are part of their format. */
+static uint64_t fingerprint(const wp_steps *steps, const wp_step_key *is)
+{
+    uint64_t hash =
+        wp_hash_double(wp_hash_add(wp_hash_add(is->kind, is->op), is->column), is->number);
+    for (size_t i = 0; is->kind >= WP_STEP_OPERATOR && i < WP_COUNT(is->arg); i++)
+        hash = wp_hash_add(hash, wp_step_at(steps, is->arg[i])->fingerprint);
+    return hash;
+}
 
 static uint32_t add(wp_steps *steps, wp_step step)
 {
@@ -17,6 +28,8 @@ static uint32_t add(wp_steps *steps, wp_step step)
     }
     if (number < steps->list.n)
         return number;
+    if (!step.fingerprint)
+        step.fingerprint = fingerprint(steps, &step.is);
     if (step.is.kind >= WP_STEP_AGGREGATE) {
         wp_step *reduced = &steps->list.at[step.is.arg[0]];
         step.next_reduction = reduced->first_reduction;
@@ -52,6 +65,14 @@ uint32_t wp_steps_input(wp_steps *steps, wp_step_kind kind, uint32_t pass, uint3
 {
     wp_step_key is = { .kind = kind, .pass = pass, .column = column };
     return add(steps, (wp_step){ .is = is, .series = true, .gaps = gaps });
+}
+
+uint32_t wp_steps_counter(wp_steps *steps, wp_step_kind kind, uint32_t pass, uint32_t column,
+                          const char *name, bool gaps)
+{
+    wp_step_key is = { .kind = kind, .pass = pass, .column = column };
+    return add(steps, (wp_step){ is, wp_hash_text(0, name), .counted = true, .linear = true,
+                                 .series = true, .gaps = gaps });
 }
 
 static bool is_constant(const wp_steps *steps, uint32_t step)
@@ -90,17 +111,28 @@ static uint32_t simplify(wp_steps *steps, wp_op op, const uint32_t args[3])
     return op == WP_OP_MULTIPLY && is_one(steps, args[0]) ? args[1] : WP_NONE;
 }
 
+static bool is_linear(const wp_steps *steps, wp_op op, const uint32_t args[3])
+{
+    const wp_step *a = wp_step_at(steps, args[0]), *b = wp_step_at(steps, args[1]);
+    if (op == WP_OP_ADD || op == WP_OP_SUBTRACT)
+        return (a->linear || !a->counted) && (b->linear || !b->counted);
+    return ((op == WP_OP_MULTIPLY || op == WP_OP_DIVIDE) && a->linear && !b->series) ||
+           (op == WP_OP_MULTIPLY && b->linear && !a->series);
+}
+
 uint32_t wp_steps_operator(wp_steps *steps, wp_op op, const uint32_t args[3])
 {
     uint32_t simpler = simplify(steps, op, args);
     if (simpler != WP_NONE)
         return simpler;
-    wp_step step = { .is = { .kind = WP_STEP_OPERATOR, .op = op } };
+    wp_step step = { .is = { .kind = WP_STEP_OPERATOR, .op = op },
+                     .linear = is_linear(steps, op, args) };
     for (size_t i = 0; i < wp_op_arity(op); i++) {
         const wp_step *arg = wp_step_at(steps, args[i]);
         step.is.arg[i] = args[i];
         step.series |= arg->series;
         step.gaps |= arg->gaps;
+        step.counted |= arg->counted;
         step.level = arg->level > step.level ? arg->level : step.level;
     }
     return add(steps, step);
@@ -147,12 +179,45 @@ static uint32_t on_means(pooling *p, uint32_t part)
     return result;
 }
 
+void wp_steps_extreme_name(const wp_steps *steps, wp_op op, uint32_t of, char out[17])
+{
+    uint64_t hash = wp_hash_add(wp_step_at(steps, of)->fingerprint, op == WP_OP_MAX);
+    for (size_t i = 0; i < 16; i++, hash >>= 4)
+        out[i] = "0123456789abcdef"[hash & 15];
+    out[16] = '\0';
+}
+
+/* In a summary, the series whose aggregate equals that of the real one; missing if there is none.
+ * An extreme that some of the summaries lack has gaps. */
+static uint32_t stand_in(wp_steps *steps, wp_op op, uint32_t of)
+{
+    if (op != WP_OP_MIN && op != WP_OP_MAX)
+        return wp_step_at(steps, of)->linear && op != WP_OP_STD && op != WP_OP_QUANTILE
+                   ? of
+                   : WP_STEP_MISSING;
+    char name[17];
+    wp_steps_extreme_name(steps, op, of, name);
+    uint32_t kept = wp_names_find(wp_table_columns(steps->extremes), name);
+    uint32_t alone = wp_names_find(wp_table_columns(steps->extremes), WP_ALONE_COLUMN);
+    if (kept == WP_NONE || alone == WP_NONE || wp_table_has_gaps(steps->extremes, kept))
+        return WP_STEP_MISSING;
+    uint32_t args[] = { wp_steps_input(steps, WP_STEP_EXTREME, 0, alone, false), of,
+                        WP_STEP_MISSING };
+    args[2] = wp_steps_input(steps, WP_STEP_EXTREME, 0, kept, false);
+    return wp_steps_operator(steps, WP_OP_IF, args);
+}
+
 uint32_t wp_steps_aggregate(wp_steps *steps, wp_op op, uint32_t of, double at)
 {
     if (of == WP_STEP_MISSING)
         return op == WP_OP_COUNT ? wp_steps_constant(steps, 0) : WP_STEP_MISSING;
     if (!wp_step_at(steps, of)->series && op != WP_OP_SUM && op != WP_OP_COUNT && op != WP_OP_STD)
         return of;
+    if (op != WP_OP_POOL && steps->extremes && wp_step_at(steps, of)->counted &&
+        (of = stand_in(steps, op, of)) == WP_STEP_MISSING) {
+        steps->withheld++;
+        return WP_STEP_MISSING;
+    }
     if (op != WP_OP_POOL) {
         wp_step_key is = { .kind = WP_STEP_AGGREGATE, .op = op, .arg = { of } };
         is.number = op == WP_OP_QUANTILE ? at : 0;

@@ -9,6 +9,7 @@
 
 #include "base/names.h"
 #include "expr/graph.h"
+#include "run/run.h"
 
 /* The constant NaN, which also fills unused arguments. */
 enum { WP_STEP_MISSING = 0 };
@@ -21,6 +22,7 @@ typedef enum {
     WP_STEP_NONZERO_COLUMN, /* the same, with 0 taken as missing */
     WP_STEP_LAUNCH,         /* the wp_launch_column `column` */
     WP_STEP_OWN_ROW,        /* 0 where `pass` has only a mean of unpaired rows; else 1 */
+    WP_STEP_EXTREME,        /* `column` of a summary's extremes */
     WP_STEP_DURATION,
     WP_STEP_START,
 
@@ -43,6 +45,9 @@ typedef struct {
 
 typedef struct {
     wp_step_key is;
+    uint64_t fingerprint; /* of its arithmetic and its inputs' names, whatever the run */
+    bool counted;         /* a series that reads a counter */
+    bool linear;          /* its mean follows from those of its counters */
     bool series;
     bool gaps;     /* a series that reads an input which some dispatch lacks */
     uint8_t level; /* the aggregates that must be finished, one after another, before it */
@@ -59,6 +64,9 @@ typedef struct {
     uint32_t slots;
     uint8_t levels; /* the highest */
     bool failed;
+
+    const wp_table *extremes; /* if the run is a summary */
+    size_t withheld;          /* aggregates so far that a summary cannot give */
 } wp_steps;
 
 /* False when memory runs out. */
@@ -68,12 +76,19 @@ void wp_steps_free(wp_steps *steps);
 uint32_t wp_steps_constant(wp_steps *steps, double number);
 uint32_t wp_steps_input(wp_steps *steps, wp_step_kind kind, uint32_t pass, uint32_t column,
                         bool gaps);
+
+/* An input that is a pass's column of that name. */
+uint32_t wp_steps_counter(wp_steps *steps, wp_step_kind kind, uint32_t pass, uint32_t column,
+                          const char *name, bool gaps);
 uint32_t wp_steps_unary(wp_steps *steps, wp_op op, uint32_t a);
 uint32_t wp_steps_binary(wp_steps *steps, wp_op op, uint32_t a, uint32_t b);
 uint32_t wp_steps_operator(wp_steps *steps, wp_op op, const uint32_t args[3]);
 
 /* Any aggregate, WP_OP_POOL included. `at` is for WP_OP_QUANTILE. */
 uint32_t wp_steps_aggregate(wp_steps *steps, wp_op op, uint32_t of, double at);
+
+/* The column of a summary's extremes for WP_OP_MIN or WP_OP_MAX of a series: 16 digits. */
+void wp_steps_extreme_name(const wp_steps *steps, wp_op op, uint32_t of, char out[17]);
 
 /* WP_STEP_COVERED or WP_STEP_MEASURED, of a series with gaps. */
 uint32_t wp_steps_coverage(wp_steps *steps, wp_step_kind kind, uint32_t of);

@@ -52,7 +52,8 @@ static wp_status unpack(wp_packed_reader *r, size_t length, size_t packed_length
     uLongf unpacked = length;
     r->bytes = malloc(length + 1);
     int64_t got = packed && r->bytes ? wp_read_at(r->fd, packed, packed_length, r->offset) : 0;
-    int outcome = got > 0 ? uncompress((Bytef *)r->bytes, &unpacked, packed, (uLong)got) : Z_DATA_ERROR;
+    int outcome =
+        got > 0 ? uncompress((Bytef *)r->bytes, &unpacked, packed, (uLong)got) : Z_DATA_ERROR;
     wp_status status = got < 0 ? wp_fail_errno(err, "%s", r->path)
                        : !packed || !r->bytes || outcome == Z_MEM_ERROR ? wp_fail_memory(err)
                                                                         : WP_OK;
@@ -74,8 +75,8 @@ wp_status wp_packed_next(wp_packed_reader *r, size_t limit_bytes, wp_error *err)
         return wp_fail_errno(err, "%s", r->path);
     uint64_t length = le64toh(lengths[0]), packed = le64toh(lengths[1]);
     r->offset += sizeof lengths;
-    r->damaged |= got != sizeof lengths || length / MOST_COMPRESSION > packed ||
-                  packed / 2 > length + 64;
+    r->damaged |=
+        got != sizeof lengths || length / MOST_COMPRESSION > packed || packed / 2 > length + 64;
     if (!r->damaged && length > limit_bytes)
         return wp_fail(err, WP_NO_MEMORY, "%s: a part of it takes %zu MiB; raise --memory", r->path,
                        (size_t)(length >> 20));

@@ -1,5 +1,6 @@
-/* Sections of binary data. Each is two lengths, unpacked and packed, and a zlib stream, whose checksum
- * covers it. Inside are 64-bit numbers with the lowest byte first, and texts ended by a NUL. */
+/* Sections of binary data. Each is two lengths, unpacked and packed, and a zlib stream, whose
+ * checksum covers it. Inside are 64-bit numbers with the lowest byte first, and texts ended by a
+ * NUL. */
 #ifndef WP_FORMAT_PACKED_H
 #define WP_FORMAT_PACKED_H
 

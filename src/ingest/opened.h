@@ -13,13 +13,18 @@ struct wp_source {
     const char *path;
     wp_source_options options;
     wp_job_parts parts;
+    bool summarised; /* the parts are summaries */
     WP_VEC(wp_part_list) runs;
     wp_notices notices; /* about the input as a whole */
     wp_arena arena;
 };
 
+/* Fails for a source of summaries. */
+wp_status wp_source_need_raw(const wp_source *source, wp_error *err);
+
 /* It may take from the join, which is freed afterwards. */
-typedef wp_status wp_join_visitor(void *argument, const wp_job_part *part, wp_join *join, wp_error *err);
+typedef wp_status wp_join_visitor(void *argument, const wp_job_part *part, wp_join *join,
+                                  wp_error *err);
 
 /* Joins the parts of a run, a few at a time, and shows them to `visit` in order. */
 wp_status wp_source_join(wp_source *source, size_t run, const wp_names *counters,

@@ -9,14 +9,15 @@ typedef struct {
     const char *node;    /* "" if the folders do not name it */
     uint32_t rank;       /* or WP_NONE */
     const char *sysinfo; /* or NULL */
+    const char *summary; /* the file that stands in for all others, or NULL */
 
     /* In the order in which metrics look for their inputs; those of one pass are together. */
     wp_input_files files;
-    bool is_workload; /* rather than raw profiler output */
-    bool is_ours;     /* the files are as wp_workload_write left them */
+    bool is_workload;                        /* rather than raw profiler output */
+    bool is_ours;                            /* the files are as wp_workload_write left them */
     bool joined_by_kernel, joined_by_gpu_id; /* and how it paired them */
-    bool has_plan;    /* perfmon/ */
-    bool is_profiled; /* `profile` left the profiler's files in passes/ */
+    bool has_plan;                           /* perfmon/ */
+    bool is_profiled;                        /* `profile` left the profiler's files in passes/ */
 
     wp_system system;
     wp_notices notices;

@@ -26,8 +26,9 @@ bool wp_is_summary(const char *path)
 static wp_status open_file(const char *path, wp_packed_reader *r, wp_error *err)
 {
     char expected[32], start[32] = "";
-    size_t length = (size_t)snprintf(expected, sizeof expected, WP_SUMMARY_MAGIC "%d\n", WP_SUMMARY_VERSION);
-    *r = (wp_packed_reader){ path, open(path, O_RDONLY | O_CLOEXEC), length };
+    size_t length =
+        (size_t)snprintf(expected, sizeof expected, WP_SUMMARY_MAGIC "%d\n", WP_SUMMARY_VERSION);
+    *r = (wp_packed_reader){ path, open(path, O_RDONLY | O_CLOEXEC), .offset = length };
     if (r->fd < 0 || wp_read_at(r->fd, start, length, 0) < 0)
         return wp_fail_errno(err, "%s", path);
     r->damaged = strncmp(start, expected, length - 2) != 0;
@@ -43,8 +44,8 @@ static wp_status close_file(wp_packed_reader *r, wp_status so_far, wp_error *err
     if (r->fd >= 0)
         close(r->fd);
     if (so_far == WP_OK && r->damaged)
-        return wp_fail(err, WP_BAD_INPUT, "%s is damaged or cut short; run `waveprof summarize` again",
-                       r->path);
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s is damaged or cut short; run `waveprof summarize` again", r->path);
     return so_far;
 }
 
@@ -61,7 +62,8 @@ static wp_status get_facts(wp_packed_reader *r, wp_system *system, wp_error *err
     return WP_OK;
 }
 
-static wp_status get_head(wp_packed_reader *r, wp_arena *arena, wp_summary_head *head, wp_error *err)
+static wp_status get_head(wp_packed_reader *r, wp_arena *arena, wp_summary_head *head,
+                          wp_error *err)
 {
     enum { MOST_LISTED = 4096 };
     wp_part_identity *identity = &head->identity;
@@ -92,7 +94,8 @@ static wp_status get_head(wp_packed_reader *r, wp_arena *arena, wp_summary_head 
     return ok ? WP_OK : wp_fail_memory(err);
 }
 
-wp_status wp_summary_read_head(const char *path, wp_arena *arena, wp_summary_head *out, wp_error *err)
+wp_status wp_summary_read_head(const char *path, wp_arena *arena, wp_summary_head *out,
+                               wp_error *err)
 {
     wp_packed_reader r;
     *out = (wp_summary_head){ 0 };
@@ -140,7 +143,8 @@ static bool get_shapes(body *b)
     b->shape_count = wp_packed_get_count(r, NUMBER);
     size_t kernel_count = wp_packed_get_count(r, 1);
     uint32_t *kernels = wp_arena_alloc(&b->arena, kernel_count + 1, sizeof *kernels);
-    bool ok = kernels && (b->shapes = wp_arena_alloc(&b->arena, b->shape_count + 1, sizeof *b->shapes));
+    bool ok =
+        kernels && (b->shapes = wp_arena_alloc(&b->arena, b->shape_count + 1, sizeof *b->shapes));
     for (size_t i = 0; ok && i < kernel_count; i++)
         ok = (kernels[i] = wp_names_add(&b->run->kernels, wp_packed_get_text(r))) != WP_NONE;
     for (size_t i = 0; ok && i < b->shape_count; i++) {
@@ -179,7 +183,8 @@ static void fill_dispatches(body *b, wp_dispatch *d)
     }
     for (size_t i = 0; i < b->count; i++) {
         d[i].shape = b->shapes[wp_packed_get_index(r, b->shape_count)];
-        d[i].site = (uint32_t)b->first_site + wp_packed_get_index(r, b->run->sites.n - b->first_site);
+        d[i].site =
+            (uint32_t)b->first_site + wp_packed_get_index(r, b->run->sites.n - b->first_site);
         d[i].queue = (uint32_t)wp_packed_get(r);
         b->class_of[i] = wp_packed_get_index(r, b->classes);
     }

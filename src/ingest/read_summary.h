@@ -18,7 +18,8 @@ typedef struct {
 bool wp_is_summary(const char *path);
 
 /* The node, the notices' codes and the roofs' names live in `arena`. Free `out` in any case. */
-wp_status wp_summary_read_head(const char *path, wp_arena *arena, wp_summary_head *out, wp_error *err);
+wp_status wp_summary_read_head(const char *path, wp_arena *arena, wp_summary_head *out,
+                               wp_error *err);
 void wp_summary_head_free(wp_summary_head *head);
 
 /* Adds the file's dispatches to the stack's run, with the wanted counters. The extremes come as a

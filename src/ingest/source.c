@@ -7,6 +7,7 @@
 #include "ingest/device.h"
 #include "ingest/discover.h"
 #include "ingest/opened.h"
+#include "ingest/summary_source.h"
 
 enum { LISTED_BYTES = 400 };
 
@@ -198,7 +199,14 @@ static wp_status open_parts(wp_source *source, wp_system *corrections, wp_error 
         WP_TRY(wp_corrections_parse(options->specs_correction, corrections, err));
     wp_discovery discovery = { source->context, NULL, options, &source->arena, &source->notices };
     WP_TRY(wp_catalog_arch(source->catalog, "", &discovery.arch, err));
-    WP_TRY(wp_discover(&discovery, source->path, &source->parts, err));
+    WP_TRY(wp_summaries_find(source, err));
+    if (source->summarised && options->specs_correction)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s: summaries depend on their device facts; give --specs-correction to "
+                       "`waveprof summarize`",
+                       source->path);
+    if (!source->summarised)
+        WP_TRY(wp_discover(&discovery, source->path, &source->parts, err));
     const wp_job_part *first = &source->parts.at[0];
     if (options->as_nodes && !options->nodes.n && source->parts.n == 1 && !*first->node)
         WP_TRY(wp_notices_add(&source->notices, err, "one-node",
@@ -206,7 +214,8 @@ static wp_status open_parts(wp_source *source, wp_system *corrections, wp_error 
                               *wp_part_node(first) ? ", from the node " : "", wp_part_node(first)));
     WP_TRY(choose_parts(source, err));
     for (size_t i = 0; i < source->parts.n; i++) {
-        WP_TRY(settle_device(source, discovery.arch, corrections, &source->parts.at[i], err));
+        if (!source->summarised)
+            WP_TRY(settle_device(source, discovery.arch, corrections, &source->parts.at[i], err));
         if (!add_to_run(source, &source->parts.at[i]))
             return wp_fail_memory(err);
     }

@@ -4,6 +4,7 @@
 #include "ingest/opened.h"
 #include "ingest/read_roofs.h"
 #include "ingest/stack.h"
+#include "ingest/summary_source.h"
 
 typedef struct {
     wp_pass_request request;
@@ -23,6 +24,7 @@ wp_status wp_source_join(wp_source *source, size_t run, const wp_names *counters
                          wp_join_visitor *visit, void *argument, wp_error *err)
 {
     const wp_part_list *parts = &source->runs.at[run];
+    WP_TRY(wp_source_need_raw(source, err));
     wp_context *context = source->context;
     batch b = { .request = { context, NULL, counters, 1, source->options.from_passes },
                 .options = &source->options };
@@ -94,19 +96,29 @@ static wp_status describe(const wp_source *source, size_t number, const run_make
     return wp_read_roofs(wp_source_folder(source, number), run, err);
 }
 
-wp_status wp_source_read(wp_source *source, size_t run, const wp_names *counters, wp_run **out,
-                         wp_error *err)
+static wp_status read_raw(wp_source *source, size_t number, const wp_names *counters, wp_run *run,
+                          wp_error *err)
 {
-    run_maker maker = { .run = wp_run_new(source->context, source->path) };
-    maker.stack = maker.run ? wp_stack_new(maker.run) : NULL;
-    wp_status status = maker.stack ? wp_source_join(source, run, counters, add_part, &maker, err)
+    run_maker maker = { .run = run, .stack = wp_stack_new(run) };
+    wp_status status = maker.stack ? wp_source_join(source, number, counters, add_part, &maker, err)
                                    : wp_fail_memory(err);
     status = wp_stack_close(maker.stack, status, err);
     if (status == WP_OK)
-        status = describe(source, run, &maker, err);
+        status = describe(source, number, &maker, err);
     wp_job_notices_free(&maker.notices);
-    if (status != WP_OK)
-        wp_run_free(maker.run);
-    *out = status == WP_OK ? maker.run : NULL;
+    return status;
+}
+
+wp_status wp_source_read(wp_source *source, size_t run, const wp_names *counters, wp_run **out,
+                         wp_error *err)
+{
+    if (!(*out = wp_run_new(source->context, source->path)))
+        return wp_fail_memory(err);
+    wp_status status = source->summarised ? wp_summaries_read(source, run, counters, *out, err)
+                                          : read_raw(source, run, counters, *out, err);
+    if (status != WP_OK) {
+        wp_run_free(*out);
+        *out = NULL;
+    }
     return status;
 }

@@ -9,12 +9,12 @@ enum { PENDING_ROWS = 256 };
 /* What goes with a pass of the run while it grows. */
 typedef struct {
     uint64_t signature;
-    size_t last_part;        /* counted from 1 */
-    size_t covered;          /* dispatches so far */
-    size_t row_count;        /* in its table, and pending */
-    WP_VEC(uint32_t) rows;   /* empty while dispatch i is row i */
-    WP_VEC(bool) is_mean;    /* for each row; empty while none is */
-    WP_VEC(double) pending;  /* PENDING_ROWS for each column */
+    size_t last_part;       /* counted from 1 */
+    size_t covered;         /* dispatches so far */
+    size_t row_count;       /* in its table, and pending */
+    WP_VEC(uint32_t) rows;  /* empty while dispatch i is row i */
+    WP_VEC(bool) is_mean;   /* for each row; empty while none is */
+    WP_VEC(double) pending; /* PENDING_ROWS for each column */
     size_t pending_rows;
 } growing_pass;
 
@@ -42,7 +42,9 @@ static uint32_t add_site(wp_run *run, const wp_job_part *part, const wp_join *jo
                          const wp_launch_origin *origin, wp_names *known)
 {
     bool has_process = origin->process != WP_NONE;
-    uint64_t key[] = { part->rank != WP_NONE ? part->rank : has_process ? origin->process : 0,
+    uint64_t key[] = { part->rank != WP_NONE ? part->rank
+                       : has_process         ? origin->process
+                                             : 0,
                        origin->gpu == WP_UNRECORDED ? 0 : origin->gpu };
     size_t first = run->sites.n - wp_names_count(known);
     uint32_t number = wp_names_add_bytes(known, key, sizeof key);
@@ -152,17 +154,17 @@ static bool list_rows(growing_pass *pass, size_t count)
     return true;
 }
 
-static bool add_rows(growing_pass *pass, size_t first, const wp_join *join, const uint32_t *rows)
+static bool add_rows(growing_pass *pass, size_t first, size_t count, const uint32_t *rows)
 {
     if (rows || pass->rows.n || pass->covered != first || pass->row_count != first) {
-        if (!list_rows(pass, first + join->count))
+        if (!list_rows(pass, first + count))
             return false;
-        for (size_t i = 0; i < join->count; i++) {
+        for (size_t i = 0; i < count; i++) {
             uint32_t row = rows ? rows[i] : (uint32_t)i;
             pass->rows.at[first + i] = row == WP_NONE ? WP_NONE : (uint32_t)pass->row_count + row;
         }
     }
-    pass->covered = first + join->count;
+    pass->covered = first + count;
     return true;
 }
 
@@ -178,35 +180,40 @@ static bool mark_means(growing_pass *pass, size_t first, size_t end)
     return true;
 }
 
-static size_t find_pass(const wp_stack *stack, const wp_set_pass *pass)
-{
-    size_t by_name = stack->passes.n;
-    for (size_t p = 0; p < stack->passes.n; p++) {
-        if (stack->passes.at[p].last_part == stack->parts)
-            continue;
-        if (stack->passes.at[p].signature == pass->signature)
-            return p;
-        if (!strcmp(stack->run->passes.at[p].name, pass->name))
-            by_name = p;
-    }
-    return by_name;
-}
-
-static wp_status add_pass(wp_stack *stack, wp_join *join, wp_set_pass *pass, wp_error *err)
+/* The pass of the run that takes this part's; a new one if need be. SIZE_MAX without memory. */
+static size_t find_pass(wp_stack *stack, const char *name, uint64_t signature, bool joined)
 {
     wp_run *run = stack->run;
-    size_t p = find_pass(stack, pass);
-    if (p == stack->passes.n) {
-        wp_pass added = { .name = wp_arena_strdup(&run->arena, pass->name), .joined = pass->joined };
-        if (!added.name || !WP_PUSH(run->passes, added) ||
-            !WP_PUSH(stack->passes, (growing_pass){ .signature = pass->signature }))
-            return wp_fail_memory(err);
+    size_t found = stack->passes.n;
+    for (size_t p = 0; p < stack->passes.n; p++) {
+        bool same = stack->passes.at[p].signature == signature;
+        if (stack->passes.at[p].last_part == stack->parts ||
+            (!same && strcmp(run->passes.at[p].name, name) != 0))
+            continue;
+        found = p;
+        if (same)
+            break;
     }
+    if (found == stack->passes.n) {
+        wp_pass added = { .name = wp_arena_strdup(&run->arena, name), .joined = joined };
+        if (!added.name || !WP_PUSH(run->passes, added) ||
+            !WP_PUSH(stack->passes, (growing_pass){ .signature = signature }))
+            return SIZE_MAX;
+    }
+    stack->passes.at[found].last_part = stack->parts;
+    return found;
+}
+
+static wp_status add_joined_pass(wp_stack *stack, wp_join *join, wp_set_pass *pass, wp_error *err)
+{
+    wp_run *run = stack->run;
+    size_t p = find_pass(stack, pass->name, pass->signature, pass->joined);
+    if (p == SIZE_MAX)
+        return wp_fail_memory(err);
     growing_pass *growing = &stack->passes.at[p];
-    growing->last_part = stack->parts;
     run->estimated |= pass->rotated;
     size_t measured = join->set.sequences.at[pass->sequence].count;
-    if (!add_rows(growing, run->dispatches.n - join->count, join,
+    if (!add_rows(growing, run->dispatches.n - join->count, join->count,
                   join->matches[pass->sequence].rows) ||
         !mark_means(growing, growing->row_count + measured,
                     growing->row_count + wp_table_rows(pass->table)))
@@ -214,20 +221,40 @@ static wp_status add_pass(wp_stack *stack, wp_join *join, wp_set_pass *pass, wp_
     return take_table(growing, &run->passes.at[p].table, &pass->table, err);
 }
 
-wp_status wp_stack_add(wp_stack *stack, const wp_job_part *part, wp_join *join, wp_error *err)
+wp_status wp_stack_add_pass(wp_stack *stack, wp_pass *pass, uint64_t signature, size_t count,
+                            wp_error *err)
+{
+    size_t p = find_pass(stack, pass->name, signature, pass->joined);
+    if (p == SIZE_MAX)
+        return wp_fail_memory(err);
+    growing_pass *growing = &stack->passes.at[p];
+    bool ok = add_rows(growing, stack->run->dispatches.n - count, count, pass->rows);
+    for (size_t i = 0, row = growing->row_count; ok && i < wp_table_rows(pass->table); i++, row++)
+        ok = mark_means(growing, row + !(pass->is_mean && pass->is_mean[i]), row + 1);
+    return ok ? take_table(growing, &stack->run->passes.at[p].table, &pass->table, err)
+              : wp_fail_memory(err);
+}
+
+wp_status wp_stack_begin_part(wp_stack *stack, size_t count, wp_error *err)
 {
     wp_run *run = stack->run;
-    if (join->count >= WP_NONE - run->dispatches.n)
+    if (count >= WP_NONE - run->dispatches.n)
         return wp_fail(err, WP_BAD_INPUT, "%s: a run cannot have more than %u dispatches",
                        run->path, WP_NONE - 1);
-    size_t bytes = join->count * sizeof(wp_dispatch);
+    size_t bytes = count * sizeof(wp_dispatch);
     WP_TRY(wp_context_charge(run->context, bytes, "the list of dispatches", err));
     run->charged_bytes += bytes;
-    if (!add_dispatches(run, part, join))
-        return wp_fail_memory(err);
     stack->parts++;
+    return WP_OK;
+}
+
+wp_status wp_stack_add(wp_stack *stack, const wp_job_part *part, wp_join *join, wp_error *err)
+{
+    WP_TRY(wp_stack_begin_part(stack, join->count, err));
+    if (!add_dispatches(stack->run, part, join))
+        return wp_fail_memory(err);
     for (size_t p = 0; p < join->set.passes.n; p++)
-        WP_TRY(add_pass(stack, join, &join->set.passes.at[p], err));
+        WP_TRY(add_joined_pass(stack, join, &join->set.passes.at[p], err));
     return WP_OK;
 }
 

@@ -18,7 +18,12 @@
 enum { WP_SUMMARY_VERSION = 1 };
 
 /* What a pass has for a class. */
-typedef enum { WP_CLASS_LACKING, WP_CLASS_MEASURED, WP_CLASS_UNPAIRED, WP_CLASS_STATES } wp_class_state;
+typedef enum {
+    WP_CLASS_LACKING,
+    WP_CLASS_MEASURED,
+    WP_CLASS_UNPAIRED,
+    WP_CLASS_STATES
+} wp_class_state;
 
 /* `run` has been through wp_run_summarise. */
 wp_status wp_summary_write(const wp_run *run, const wp_part_identity *identity, const char *path,

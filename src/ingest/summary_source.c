@@ -28,9 +28,13 @@ static wp_status add_part(gathering *g, const char *path, wp_summary_head *head,
     if (place < source->parts.n)
         return wp_fail(err, WP_BAD_INPUT, "%s and %s summarise the same data; remove one",
                        source->parts.at[place].summary, path);
-    wp_job_part part = { .folder = path == source->path ? wp_path_parent(&source->arena, path) : source->path,
-                         .summary = path, .node = identity->node, .rank = identity->rank,
-                         .system = head->system, .notices = head->notices };
+    wp_job_part part = { .folder = path == source->path ? wp_path_parent(&source->arena, path)
+                                                        : source->path,
+                         .summary = path,
+                         .node = identity->node,
+                         .rank = identity->rank,
+                         .system = head->system,
+                         .notices = head->notices };
     if (place == WP_NONE || !part.folder || !WP_PUSH(source->parts, part))
         return wp_fail_memory(err);
     head->system = (wp_system){ 0 };
@@ -96,7 +100,8 @@ static wp_status read_part(const wp_job_part *part, const wp_read_request *reque
     for (size_t i = 0; status == WP_OK && i < part->notices.list.n; i++) {
         const wp_notice *notice = &part->notices.list.at[i];
         const char *code = wp_arena_strdup(&run->arena, notice->code);
-        status = code ? wp_notices_add(&head.notices, err, code, "%s", notice->message) : wp_fail_memory(err);
+        status = code ? wp_notices_add(&head.notices, err, code, "%s", notice->message)
+                      : wp_fail_memory(err);
     }
     if (status == WP_OK)
         status = wp_job_notices_add(notices, part, &head.notices, err);
@@ -128,7 +133,8 @@ wp_status wp_summaries_read(wp_source *source, size_t number, const wp_names *co
     wp_job_notices notices = { 0 };
     WP_TRY(wp_system_copy(&run->system, wp_source_system(source, number), err));
     WP_TRY(wp_notices_copy(&run->notices, &source->notices, err));
-    WP_TRY(wp_catalog_arch(source->catalog, wp_system_text(&run->system, "gpu_arch"), &request.arch, err));
+    WP_TRY(wp_catalog_arch(source->catalog, wp_system_text(&run->system, "gpu_arch"), &request.arch,
+                           err));
     wp_stack *stack = wp_stack_new(run);
     wp_status status = stack ? WP_OK : wp_fail_memory(err);
     wp_context_begin(run->context, "reading", parts->n);

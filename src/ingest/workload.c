@@ -103,22 +103,10 @@ static wp_status make(wp_context *context, wp_catalog *catalog, const char *inpu
     return status;
 }
 
-/* Whether `inner`, or else the nearest folder above it that exists, is `outer` or lies below it. */
-static bool lies_within(wp_arena *arena, const char *inner, const char *outer)
-{
-    while (inner && access(inner, F_OK) != 0 && strcmp(inner, ".") != 0 && strcmp(inner, "/") != 0)
-        inner = wp_path_parent(arena, inner);
-    char *a = inner ? realpath(inner, NULL) : NULL, *b = realpath(outer, NULL);
-    bool within = a && b && wp_text_starts(a, b) && (!a[strlen(b)] || a[strlen(b)] == '/');
-    free(a);
-    free(b);
-    return within;
-}
-
 static wp_status check_apart(wp_arena *arena, const char *input, const char *output, wp_error *err)
 {
-    if (lies_within(arena, output, input) ||
-        (access(output, F_OK) == 0 && lies_within(arena, input, output)))
+    if (wp_path_is_within(arena, output, input) ||
+        (access(output, F_OK) == 0 && wp_path_is_within(arena, input, output)))
         return wp_fail(err, WP_BAD_USAGE,
                        "the output %s overlaps the input %s, which is never written to; name a "
                        "folder beside it",

@@ -11,7 +11,8 @@ static void put_head(wp_out *section, const wp_run *run, const wp_part_identity 
         wp_packed_put(section, numbers[i]);
     wp_packed_put_text(section, identity->node);
     wp_packed_put(section, run->system.facts.n);
-    for (const wp_fact *f = run->system.facts.at; f < run->system.facts.at + run->system.facts.n; f++) {
+    for (const wp_fact *f = run->system.facts.at; f < run->system.facts.at + run->system.facts.n;
+         f++) {
         wp_packed_put_text(section, f->name);
         wp_packed_put_text(section, f->text);
         wp_packed_put_double(section, f->number);

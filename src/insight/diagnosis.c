@@ -28,6 +28,8 @@ static wp_status judge_group(work *w, const wp_result *result, size_t index, con
     }
     double given[WP_GIVENS];
     wp_givens_fill(&w->givens, result, index, d->verdicts[d->count - 1].kernel, shape, given);
+    if (d->ranks.kernels)
+        wp_givens_fill_ranks(run, &d->ranks.kernels[d->count - 1], given);
     wp_judge_open(&w->judge, result, index, run->sites.at[first->site].gpu, given);
     WP_TRY(wp_verdict_add(&w->builder, group, err));
     return wp_context_check(run->context, err);
@@ -54,6 +56,7 @@ static wp_status diagnose(work *w, const wp_arch *arch, wp_error *err)
     wp_diagnosis *d = w->diagnosis;
     const wp_run *run = d->selection->run;
     WP_TRY(wp_arch_rules(arch, &d->rules, err));
+    WP_TRY(wp_ranks_compare(d->selection, arch, &d->ranks, err));
     WP_TRY(wp_program_new(run, arch, (wp_eval_options){ 0 }, &w->program, err));
     WP_TRY(wp_judge_init(&w->judge, d->rules, run, w->program, err));
     WP_TRY(wp_givens_prepare(&w->givens, w->program, &d->notices, err));
@@ -61,6 +64,7 @@ static wp_status diagnose(work *w, const wp_arch *arch, wp_error *err)
     d->verdicts = wp_arena_alloc(&d->arena, d->selection->kernel_count, sizeof *d->verdicts);
     if (!d->verdicts || !wp_verdict_builder_init(&w->builder, &w->judge, &d->arena))
         return wp_fail_memory(err);
+    w->builder.ranks = &d->ranks;
     return judge_groups(w, err);
 }
 
@@ -90,6 +94,7 @@ void wp_diagnosis_free(wp_diagnosis *diagnosis)
 {
     if (!diagnosis)
         return;
+    wp_ranks_free(&diagnosis->ranks);
     wp_notices_free(&diagnosis->notices);
     wp_arena_free(&diagnosis->arena);
     free(diagnosis);

@@ -6,7 +6,7 @@
 #define WP_INSIGHT_DIAGNOSIS_H
 
 #include "catalog/rules.h"
-#include "run/group.h"
+#include "insight/ranks.h"
 
 /* What only the user can know; 0 if not given. */
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const wp_rule *rule;
+    const wp_ranks *ranks; /* its diagnosis's */
 
     /* From the launch shape where it costs most. */
     uint32_t shape;
@@ -78,6 +79,7 @@ typedef struct {
     const wp_rules *rules;
     wp_verdict *verdicts; /* for each of the selection's kernels, in its order */
     size_t count;
+    wp_ranks ranks;
     wp_notices notices; /* its own, without the run's */
     wp_arena arena;
 } wp_diagnosis;

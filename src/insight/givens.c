@@ -65,3 +65,20 @@ void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t gro
     if (wp_occupancy_of_shape(givens->arch, shape, givens->registers, &occupancy))
         fill_occupancy(&occupancy, out);
 }
+
+void wp_givens_fill_ranks(const wp_run *run, const wp_spread *spread, double out[WP_GIVENS])
+{
+    if (!spread->slow_count)
+        return;
+    out[WP_GIVEN_SLOW_SITE] = spread->slowest->site;
+    out[WP_GIVEN_SLOW_RANK] = run->sites.at[spread->slowest->site].rank;
+    out[WP_GIVEN_SLOW_MEMBERS] = (double)spread->slow_count;
+    out[WP_GIVEN_SLOW_TIME_RATIO] = spread->most_ns / spread->usual[WP_MEMBER_TIME_NS];
+    out[WP_GIVEN_SLOW_OVER_MEAN] = spread->most_ns / spread->mean_ns;
+    out[WP_GIVEN_SLOW_WORK_RATIO] = spread->work_ratio;
+    out[WP_GIVEN_SLOW_CLOCK_RATIO] = spread->clock_ratio;
+    out[WP_GIVEN_SLOW_REMOTE_POINTS] = spread->remote_points;
+    out[WP_GIVEN_SLOW_FROM_WORK] = spread->cause == WP_SLOW_WORK;
+    out[WP_GIVEN_SLOW_FROM_CLOCK] = spread->cause == WP_SLOW_CLOCK;
+    out[WP_GIVEN_SLOW_FROM_REMOTE] = spread->cause == WP_SLOW_REMOTE;
+}

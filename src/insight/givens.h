@@ -22,4 +22,7 @@ wp_status wp_givens_prepare(wp_givens *givens, wp_program *program, wp_notices *
 void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t group,
                     const wp_kernel_stats *kernel, const wp_shape *shape, double out[WP_GIVENS]);
 
+/* Adds those about the kernel's slowest member, if it is slow. */
+void wp_givens_fill_ranks(const wp_run *run, const wp_spread *spread, double out[WP_GIVENS]);
+
 #endif

@@ -26,13 +26,14 @@ typedef struct {
 } reducer;
 
 /* A cycle count of zero is a failed measurement, which a mean must not hide. */
-static wp_status note_pattern(reducer *r, const wp_pass *pass, const wp_names *cycles, wp_error *err)
+static wp_status note_pattern(reducer *r, const wp_pass *pass, const wp_names *cycles,
+                              wp_error *err)
 {
     const wp_names *names = wp_table_columns(pass->table);
     for (size_t i = 0; i < r->count; i++) {
         uint32_t row = pass->rows ? pass->rows[i] : (uint32_t)i;
-        r->patterns[i] = wp_hash_add(r->patterns[i],
-                                     row == WP_NONE ? 2 : pass->is_mean && pass->is_mean[row]);
+        r->patterns[i] =
+            wp_hash_add(r->patterns[i], row == WP_NONE ? 2 : pass->is_mean && pass->is_mean[row]);
     }
     for (uint32_t c = 0; c < wp_names_count(names); c++) {
         bool counts_cycles = wp_names_find(cycles, wp_names_text(names, c)) != WP_NONE;
@@ -40,8 +41,8 @@ static wp_status note_pattern(reducer *r, const wp_pass *pass, const wp_names *c
             continue;
         WP_TRY(wp_pass_read(pass, c, r->all, r->count, r->values, err));
         for (size_t i = 0; i < r->count; i++)
-            r->patterns[i] = wp_hash_add(r->patterns[i],
-                                         isnan(r->values[i]) ? 2 : counts_cycles && r->values[i] == 0);
+            r->patterns[i] = wp_hash_add(
+                r->patterns[i], isnan(r->values[i]) ? 2 : counts_cycles && r->values[i] == 0);
     }
     return WP_OK;
 }
@@ -161,7 +162,8 @@ static wp_status find_means(reducer *r, const wp_pass *pass, wp_table *means, wp
 
 static wp_status reduce_pass(reducer *r, wp_pass *pass, wp_error *err)
 {
-    wp_pass reduced = { .name = pass->name, .joined = pass->joined,
+    wp_pass reduced = { .name = pass->name,
+                        .joined = pass->joined,
                         .rows = wp_calloc(r->count, sizeof *reduced.rows),
                         .is_mean = pass->is_mean ? wp_calloc(r->classes.n, sizeof(bool)) : NULL };
     bool ok = reduced.rows && (reduced.is_mean || !pass->is_mean);
@@ -202,7 +204,7 @@ static wp_status reduce(reducer *r, wp_error *err)
 
 wp_status wp_run_summarise(wp_run *run, const wp_arch *arch, wp_error *err)
 {
-    reducer r = { run, arch, run->dispatches.n };
+    reducer r = { run, arch, .count = run->dispatches.n };
     r.all = wp_arena_alloc(&r.arena, r.count, sizeof *r.all);
     r.patterns = wp_arena_alloc(&r.arena, r.count, sizeof *r.patterns);
     r.values = wp_arena_alloc(&r.arena, r.count, sizeof *r.values);

@@ -209,6 +209,7 @@ static wp_finding sum_up(const wp_verdict_builder *b, size_t number)
     wp_finding finding = tally->finding;
     bool bounded = tally->bounded > tally->covered / 2;
     finding.rule = &b->judge->rules->rules[number];
+    finding.ranks = b->ranks;
     finding.evidence = tally->evidence;
     finding.covered = 100 * tally->covered / b->weight;
     finding.bound = bounded ? fmax(b->weight / (b->weight - tally->saved), 1) : NAN;

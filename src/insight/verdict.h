@@ -7,7 +7,8 @@
 
 typedef struct {
     wp_judge *judge;
-    wp_arena *arena; /* where verdicts are kept */
+    const wp_ranks *ranks; /* for the owner to set */
+    wp_arena *arena;       /* where verdicts are kept */
     wp_arena own;
     wp_verdict *verdict;
     double weight; /* of the shapes so far */

@@ -144,6 +144,11 @@ wp_status wp_selection_group(const wp_selection *selection, unsigned by, wp_grou
                              wp_error *err)
 {
     *out = (wp_groups){ .run = selection->run };
+    if (selection->run->summarised && by & WP_BY_DISPATCH)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s: summaries have no counters for single dispatches; group by kernel, "
+                       "shape or rank, or use the raw data",
+                       selection->run->path);
     grouper g = { .selection = selection, .by = by };
     bool ok = prepare(&g) && find_entries(&g) && deal(&g, out);
     free(g.kernel_places);

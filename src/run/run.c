@@ -26,15 +26,20 @@ wp_run *wp_run_new(wp_context *context, const char *path)
     return NULL;
 }
 
+void wp_pass_free(wp_pass *pass)
+{
+    wp_table_free(pass->table);
+    free(pass->rows);
+    free(pass->is_mean);
+}
+
 void wp_run_free(wp_run *run)
 {
     if (!run)
         return;
-    for (size_t i = 0; i < run->passes.n; i++) {
-        wp_table_free(run->passes.at[i].table);
-        free(run->passes.at[i].rows);
-        free(run->passes.at[i].is_mean);
-    }
+    for (size_t i = 0; i < run->passes.n; i++)
+        wp_pass_free(&run->passes.at[i]);
+    wp_pass_free(&run->extremes);
     wp_context_refund(run->context, run->charged_bytes);
     free(run->roofs.at);
     free(run->passes.at);

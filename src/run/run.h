@@ -30,6 +30,8 @@ extern const char *const wp_launch_keys[WP_LAUNCH_COLUMNS];
 /* A formula's name for a dispatch's duration, and the column in which a pass keeps its own. */
 #define WP_DURATION "Duration"
 
+#define WP_ALONE_COLUMN "alone"
+
 /* A kernel with the way in which it was launched. */
 typedef struct {
     uint32_t kernel;
@@ -75,8 +77,9 @@ typedef struct {
     wp_system system;
     wp_measured_roofs roofs;
     wp_notices notices;
-    bool synthetic; /* made by a model, not measured; every output says so */
-    bool estimated; /* counters rotated over dispatches, or passes spread over GPUs */
+    bool synthetic;  /* made by a model, not measured; every output says so */
+    bool summarised; /* see `extremes` */
+    bool estimated;  /* counters rotated over dispatches, or passes spread over GPUs */
 
     wp_names kernels; /* whole and demangled */
     WP_VEC(wp_shape) shapes;
@@ -84,6 +87,11 @@ typedef struct {
     WP_VEC(wp_dispatch) dispatches;
     WP_VEC(wp_pass) passes;  /* in the order in which metrics look for their inputs */
     wp_memory_traces memory; /* only if they were asked for */
+
+    /* In a summary, dispatches that are alike form a class, and share a row of means in every pass.
+     * This has a row for each class too, with the extremes of formulas (eval/extremes.h); infinity
+     * stands for none. For a class of one, WP_ALONE_COLUMN is 1 and the means tell all. */
+    wp_pass extremes;
 
     wp_names shape_keys;  /* behind wp_run_add_shape */
     size_t charged_bytes; /* refunded when the run is freed */
@@ -93,6 +101,7 @@ typedef struct {
 /* NULL when memory runs out. The run owns its passes' tables and row maps. */
 wp_run *wp_run_new(wp_context *context, const char *path);
 void wp_run_free(wp_run *run);
+void wp_pass_free(wp_pass *pass);
 
 /* These return the number of an equal entry, old or new; WP_NONE when memory runs out. */
 uint32_t wp_run_add_shape(wp_run *run, const wp_shape *shape);

@@ -209,6 +209,12 @@ static wp_status apply_filter(const wp_selection *whole, const wp_filter *filter
 wp_status wp_run_select(const wp_run *run, const wp_filter *filter, wp_selection *out,
                         wp_error *err)
 {
+    *out = (wp_selection){ 0 };
+    if (run->summarised && filter && (filter->dispatches.n || filter->launches.n))
+        return wp_fail(err, WP_BAD_INPUT,
+                       "%s: summaries have no counters for single dispatches; select by kernel, "
+                       "rank or GPU, or use the raw data",
+                       run->path);
     wp_status status = select_rest(run, NULL, out, err);
     if (status == WP_OK && filter &&
         (filter->kernels.n || filter->dispatches.n || filter->launches.n || filter->gpus.n ||

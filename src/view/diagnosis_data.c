@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "view/diagnosis.h"
+#include "view/ranks.h"
 
 static const char *checked(wp_out *out, const char *text)
 {
@@ -135,6 +136,7 @@ void wp_verdict_write_json(const wp_diagnosis *diagnosis, const wp_verdict *verd
         write_unjudged(&verdict->unjudged[i], &arena, json);
     wp_json_close(json);
     write_shapes(diagnosis, verdict, json);
+    wp_spread_write_json(&diagnosis->ranks, (size_t)(verdict - diagnosis->verdicts), false, json);
     wp_json_array(json, "notices");
     write_caveats(verdict, &arena, json);
     wp_json_close(json);

@@ -10,6 +10,7 @@
 #include "view/diagnosis.h"
 #include "view/label.h"
 #include "view/layout.h"
+#include "view/ranks.h"
 
 enum {
     SCREEN_KERNELS = 6,
@@ -214,6 +215,16 @@ static const char *gain_of(writer *w, entry e)
                                    wp_figure_in_prose(w->figures, share).text));
 }
 
+static bool says_the_same(const wp_finding *a, const wp_finding *b)
+{
+    const wp_rule *rule = a->rule;
+    for (const wp_sentence *s = rule->sentences; s < rule->sentences + rule->sentence_count; s++)
+        for (const wp_phrase *p = s->phrases; p < s->phrases + s->phrase_count; p++)
+            if (p->show == WP_SHOW_SITE && a->evidence[p->evidence] != b->evidence[p->evidence])
+                return false;
+    return a->said == b->said;
+}
+
 /* The later findings of which the same would be said, but for the numbers. */
 static const char *tell_alike(writer *w, const entry *first)
 {
@@ -221,7 +232,7 @@ static const char *tell_alike(writer *w, const entry *first)
     for (entry *e = w->entries.at;
          w->extent != WP_DIAGNOSIS_ALL && e < w->entries.at + w->entries.n; e++) {
         if (e <= first || e->finding->rule != first->finding->rule ||
-            e->finding->said != first->finding->said || e->finding->harmless)
+            !says_the_same(e->finding, first->finding) || e->finding->harmless)
             continue;
         e->told = true;
         wp_out_printf(&list, "%s%u", list.length ? ", " : " Likewise: kernel ",
@@ -286,7 +297,8 @@ static const char *why_nothing(const wp_diagnosis *diagnosis)
 
 static void write_findings(writer *w)
 {
-    size_t lines = 0, count = 0;
+    bool tabled = w->extent == WP_DIAGNOSIS_SCREEN && w->diagnosis->ranks.kernels;
+    size_t lines = tabled ? w->shown + 3 : 0, count = 0;
     size_t room = w->extent == WP_DIAGNOSIS_OPENING ? 1 : FINDING_LINES;
     for (size_t i = 0; i < w->entries.n; i++) {
         entry *e = &w->entries.at[i];
@@ -385,6 +397,8 @@ wp_status wp_diagnosis_write(const wp_diagnosis *diagnosis, const wp_selected_ru
         write_warnings(&w, WP_RULE_DISTRUST);
         wp_document_gap(document);
         write_kernels(&w);
+        if (extent != WP_DIAGNOSIS_OPENING)
+            wp_ranks_write(&diagnosis->ranks, w.shown, document);
         rank_findings(&w);
         write_findings(&w);
         write_warnings(&w, WP_RULE_CAVEAT);

@@ -6,6 +6,7 @@
 #include "eval/result.h"
 #include "view/collect.h"
 #include "view/diagnosis.h"
+#include "view/ranks.h"
 
 enum { MOST_NAMED_COUNTERS = 3 };
 
@@ -29,7 +30,7 @@ wp_figure wp_figure_in_prose(const wp_figure_style *figures, double value)
     return figure;
 }
 
-static void write_sentence(wp_out *out, const wp_sentence *sentence, const double *evidence,
+static void write_sentence(wp_out *out, const wp_sentence *sentence, const wp_finding *finding,
                            const wp_figure_style *figures)
 {
     for (const wp_phrase *p = sentence->phrases; p < sentence->phrases + sentence->phrase_count;
@@ -37,7 +38,12 @@ static void write_sentence(wp_out *out, const wp_sentence *sentence, const doubl
         wp_out_puts(out, p->text);
         if (p->evidence == WP_NONE)
             continue;
-        double value = evidence[p->evidence];
+        double value = finding->evidence[p->evidence];
+        if (p->show == WP_SHOW_SITE && value >= 0 &&
+            value < (double)finding->ranks->selection->run->sites.n) {
+            wp_member_describe(finding->ranks, (uint32_t)value, out);
+            continue;
+        }
         wp_figure figure = p->show == WP_SHOW_TIME    ? wp_figure_time(figures, value)
                            : p->show == WP_SHOW_BYTES ? wp_figure_bytes(value)
                                                       : wp_figure_in_prose(figures, value);
@@ -63,8 +69,7 @@ const char *wp_finding_text(wp_arena *arena, const wp_finding *finding, bool adv
             continue;
         if (out.length)
             wp_out_putc(&out, ' ');
-        write_sentence(&out, &rule->sentences[i], finding->evidence,
-                       figures ? figures : &usual_figures);
+        write_sentence(&out, &rule->sentences[i], finding, figures ? figures : &usual_figures);
     }
     return keep(arena, &out);
 }

@@ -253,6 +253,7 @@ static wp_status build(wp_report *report, const wp_choices *choices, wp_error *e
     const wp_selected_run *subject = report->subject;
     WP_TRY(wp_notices_copy(&report->notices, &subject->run->notices, err));
     WP_TRY(index_kernels(report, err));
+    WP_TRY(wp_ranks_compare(&subject->selection, subject->arch, &report->ranks, err));
     if (report->options.verdict)
         WP_TRY(wp_diagnose(&subject->selection, subject->arch, (wp_diagnosis_options){ 0 },
                            &report->diagnosis, err));
@@ -288,6 +289,7 @@ void wp_report_free(wp_report *report)
     if (!report)
         return;
     wp_program_free(report->program);
+    wp_ranks_free(&report->ranks);
     wp_diagnosis_free(report->diagnosis);
     wp_roofline_free(report->roofline.roofline);
     free(report->memory_chart.at);

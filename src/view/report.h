@@ -71,6 +71,7 @@ typedef struct {
     /* For the caller to set, where the run has PC samples (view/samples.h). */
     const struct wp_samples_view *samples;
 
+    wp_ranks ranks;          /* which needs wp_ranks_counters to tell why one is slow */
     wp_diagnosis *diagnosis; /* if the options ask for the verdict */
 
     /* For each kernel of the run: a label of usual width, and its times if it is selected. */

@@ -8,6 +8,7 @@
 #include "view/collect.h"
 #include "view/diagnosis.h"
 #include "view/explain.h"
+#include "view/ranks.h"
 #include "view/samples.h"
 
 const char *wp_fact_origin_name(wp_fact_origin origin)
@@ -41,7 +42,7 @@ static void write_kernel_name(wp_json *json, const wp_report *report, const wp_k
     wp_json_string(json, "label", alias ? alias : report->labels[kernel->kernel]);
 }
 
-static void write_kernels(wp_json *json, const wp_report *report)
+static void write_kernels(wp_json *json, const wp_report *report, const wp_view *view)
 {
     const wp_selection *selection = &report->subject->selection;
     wp_json_array(json, "kernels");
@@ -54,6 +55,8 @@ static void write_kernels(wp_json *json, const wp_report *report)
         wp_json_number(json, "mean_ns", kernel->mean_ns);
         wp_json_number(json, "median_ns", kernel->median_ns);
         wp_json_number(json, "percent", kernel->percent);
+        wp_spread_write_json(&report->ranks, i, view->by & (WP_BY_RANK | WP_BY_NODE | WP_BY_GPU),
+                             json);
         wp_json_close(json);
     }
     wp_json_close(json);
@@ -203,7 +206,7 @@ wp_status wp_report_write_json(const wp_report *report, const wp_view *view, wp_
     wp_json_notices(json, &report->notices);
     wp_collect_write_json(&report->collect, json);
     write_system(json, &subject->run->system);
-    write_kernels(json, report);
+    write_kernels(json, report, view);
     if (view->listing & WP_LIST_DISPATCHES)
         WP_TRY(write_dispatches(json, report, view->by_duration, err));
     WP_TRY(wp_report_each(report, WP_BY_NOTHING, write_values, json, err));

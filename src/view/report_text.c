@@ -11,6 +11,7 @@
 #include "view/diagnosis.h"
 #include "view/explain.h"
 #include "view/memory_chart.h"
+#include "view/ranks.h"
 #include "view/samples.h"
 
 /* The marks that say something about the recording, and not just about one value. */
@@ -104,13 +105,20 @@ static bool has_facts(const wp_system *system)
     return false;
 }
 
+static void write_kernels(wp_text_writer *w)
+{
+    wp_text_kernels(w);
+    wp_ranks_write(&w->report->ranks, w->view->most_rows ? w->view->most_rows : SIZE_MAX,
+                   w->document);
+}
+
 /* The tables that are the same for every group. */
 static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table, wp_error *err)
 {
     switch (table->source->kind) {
     case WP_TABLE_KERNELS:
         write_headings(w, table);
-        wp_text_kernels(w);
+        write_kernels(w);
         return WP_OK;
     case WP_TABLE_DISPATCHES:
         write_headings(w, table);
@@ -257,7 +265,7 @@ static wp_status write_listing(wp_text_writer *w, wp_error *err)
     write_summary(w);
     if (w->view->listing & WP_LIST_KERNELS) {
         wp_document_heading(w->document, WP_HEADING_SECTION, "Kernels");
-        wp_text_kernels(w);
+        write_kernels(w);
     }
     if (!(w->view->listing & WP_LIST_DISPATCHES))
         return WP_OK;
