@@ -22,6 +22,7 @@ wp_status wp_page_counters(const wp_arch *arch, wp_names *counters, wp_error *er
     free(choices.at);
     WP_TRY(status);
     WP_TRY(wp_arch_rule_counters(arch, counters, err));
+    WP_TRY(wp_ranks_counters(arch, counters, err));
     return wp_occupancy_counters(arch, counters, err);
 }
 

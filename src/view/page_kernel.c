@@ -1,10 +1,12 @@
 /* What the page tells of one kernel, besides its metrics. */
 #include "view/page_parts.h"
 
+#include <errno.h>
 #include <math.h>
 
 #include "view/diagnosis.h"
 #include "view/occupancy.h"
+#include "view/ranks.h"
 
 enum { MOST_SHAPES = 4, MOST_SPANS = 200, MOST_SAMPLE_ROWS = 20 };
 
@@ -43,6 +45,29 @@ static void write_durations(const wp_run *run, const wp_group *group, wp_json *j
         wp_json_number(json, NULL, rint(least));
         wp_json_number(json, NULL, rint(most));
         wp_json_close(json);
+    }
+    wp_json_close(json);
+}
+
+/* [who, time, slow] for each rank, node or GPU that ran the kernel. */
+static void write_members(const wp_ranks *ranks, size_t place, wp_json *json)
+{
+    wp_spread_write_json(ranks, place, false, json);
+    if (!ranks->kernels)
+        return;
+    const wp_spread *spread = &ranks->kernels[place];
+    wp_json_array(json, "members");
+    for (const wp_member *m = spread->members; m < spread->members + spread->count; m++) {
+        wp_out who = { 0 };
+        wp_member_describe(ranks, m->site, &who);
+        if (!wp_out_text(&who))
+            wp_out_fail(json->out, ENOMEM);
+        wp_json_array(json, NULL);
+        wp_json_string(json, NULL, wp_out_text(&who));
+        wp_json_number(json, NULL, m->measures[WP_MEMBER_TIME_NS]);
+        wp_json_integer(json, NULL, m->slow);
+        wp_json_close(json);
+        wp_out_free(&who);
     }
     wp_json_close(json);
 }
@@ -101,6 +126,7 @@ wp_status wp_page_write_kernel(const wp_page_sheet *sheet, size_t place, wp_json
     wp_verdict_write_json(sheet->diagnosis, &sheet->diagnosis->verdicts[place], json);
     wp_json_close(json);
     write_occupancy(sheet, kernel, json);
+    write_members(&sheet->reports[WP_PER_KERNEL]->ranks, place, json);
     write_durations(subject->run, &sheet->kernels.at[place], json);
     return wp_page_write_samples(sheet, wp_names_text(&subject->run->kernels, kernel->kernel), json,
                                  err);

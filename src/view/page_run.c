@@ -18,7 +18,7 @@ enum { DETAIL_BYTES = 8000 * 1000, ROOFLINE_BYTES = 6000, NAME_BYTES = 500 * 100
 enum { MOST_DETAILED = 250, MOST_LISTED = 1000, MOST_ADVISED = 4 };
 
 /* What the list of kernels has room for. */
-enum { LABEL_WIDTH = 40 };
+enum { LABEL_WIDTH = 34 };
 
 static wp_status write_part(wp_page_sheet *sheet, const wp_part *part, wp_error *err)
 {

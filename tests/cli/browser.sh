@@ -16,6 +16,9 @@ test_pages_work_in_a_browser() {
     wp report demo tuned -o demo.html
     wp analyze demo -k transpose -n per_wave --format json -o transpose.json
 
+    "$BUILD/waveprof-synth" job --ranks 4 --slow-rank 2 --dispatches 40
+    wp report job -o job.html
+
     workload '<i>odd' SQ_WAVES,TCC_HIT_sum,TCC_MISS_sum <<'END'
 0,</script><img src=x onerror=alert(1)>,3000,4,-1,2
 1,first(float*),2000,4,1,1

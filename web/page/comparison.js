@@ -185,14 +185,18 @@ function totalSentence({ total_ns: total }) {
 }
 
 /** @param {View} view */
-export function showComparison({ number }) {
-  const run = number || 1;
+export function showComparison(view) {
+  const run = view.number || 1;
   /** @type {Comparison | undefined} */
   const comparison = block(`c${run}`);
   if (!comparison) return;
   const { kernels, kernel_count: count } = comparison;
   const reach = Math.min(Math.max(10, ...kernels.map((k) => Math.abs(k.change_percent ?? 0))), 100);
   const first = kernels.find(({ status }) => status === "faster" || status === "slower");
+  // Those of the run on show already stand above.
+  const notices = comparison.notices.filter(
+    ({ message }) => !view.run.notices.some((own) => message === `both runs: ${own.message}`),
+  );
   const headings = ["<Kernel", "Baseline", "Other", "Change", "", "Interval", "In all", "<Verdict"];
   const rows = kernels.map((pair) => pairRows(pair, run, reach, pair === first));
   fill(
@@ -208,11 +212,10 @@ export function showComparison({ number }) {
       ),
     ),
     totalSentence(comparison),
-    comparison.notices.length > 0 &&
-      h(
-        "ul.notices",
-        comparison.notices.map(({ message }) => h("li", message)),
-      ),
+    h(
+      "ul.notices",
+      notices.map(({ message }) => h("li", message)),
+    ),
     endow(grid(headings, rows), { id: "pairs" }),
     h(
       "p.note",

@@ -10,6 +10,7 @@ import { counted, whole } from "./format.js";
 import { markChosenKernel, showKernels } from "./kernels.js";
 import { showMemory } from "./memory.js";
 import { showMetrics } from "./metrics.js";
+import { showRanks } from "./ranks.js";
 import { showRoofline, showRooflineControls } from "./roofline.js";
 import { showSamples } from "./samples.js";
 import { showFindings, showIdentity, showVerdict } from "./verdict.js";
@@ -79,7 +80,7 @@ function showKernel(view) {
   fieldById("normal").value = view.normal;
   markChosenKernel();
   const cards = [showIdentity, showFindings, showSpeedOfLight, showMemory, showOccupancy, showMix];
-  for (const show of [...cards, showDurations, showSamples, showMetrics]) show(view);
+  for (const show of [...cards, showDurations, showRanks, showSamples, showMetrics]) show(view);
   showJumps();
 }
 

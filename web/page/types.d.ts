@@ -169,6 +169,16 @@ interface Samples {
   instructions: (Tally & { instruction: string; source: string | null })[];
 }
 
+interface Spread {
+  of: string;
+  count: number;
+  min_ns: Maybe;
+  median_ns: Maybe;
+  max_ns: Maybe;
+  slow_count: number;
+  cause: string | null;
+}
+
 /** A row's values, whether they are in doubt, and the numbers of its messages. */
 type Entry = [values: Maybe[], doubt?: number, ...messages: number[]];
 
@@ -188,6 +198,8 @@ interface Detail {
   occupancy?: Occupancy[];
   shapes_left_out?: number;
   samples?: Samples;
+  over_ranks?: Spread | null;
+  members?: [who: string, ns: Maybe, slow: number][];
   span?: number;
   durations?: [id: number, least: Maybe, most: Maybe][];
 }

@@ -119,7 +119,11 @@ visit("under another normalisation, values are the JSON's", "demo.html#kernel=2"
 
 visit("the roofline answers to hover, zoom, level and type", "demo.html#kernel=1", async () => {
   const marker = (/** @type {string} */ level) => `.chosen [data-level="${level}"] .marker`;
-  const spread = async () => (await boxOf(marker("L2"))).x - (await boxOf(marker("vL1D"))).x;
+  const middle = async (/** @type {string} */ level) => {
+    const { x, width } = await boxOf(marker(level));
+    return x + width / 2;
+  };
+  const spread = async () => (await middle("L2")) - (await middle("vL1D"));
   assert.equal(await tab.inputValue("#data-type"), "FP16");
   await tab.hover(marker("HBM"));
   await shows("#tip", /operations per byte at HBM/);
@@ -142,6 +146,13 @@ visit("the comparison tells what changed, and leads to the other run", "demo.htm
   await shows("#pairs .about", /Gone: /);
   await press("Open in the other run");
   await shows("h1", /^tuned/);
+});
+
+visit("the rank view names the slow rank", "job.html", async () => {
+  await shows("#ranks tr", /rank 2/);
+  assert.equal(await tab.locator("#ranks .member").count(), 4);
+  await tab.hover("#ranks .member.slow");
+  await shows("#tip", /^rank 2/);
 });
 
 visit("the keyboard alone chooses a kernel", "demo.html", async () => {
