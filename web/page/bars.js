@@ -99,6 +99,10 @@ export function showMix(view) {
   });
   const heading = h("div.heading", h("h2", "Instruction mix"), h("span.note", counts[0]?.unit));
   fill(byId("mix"), counts.length > 0 && [heading, tables]);
+  byId("mix").classList.toggle(
+    "tall",
+    counts.some((metric) => valueIn(metric, "avg")),
+  );
 }
 
 /** @param {Occupancy} launch */
@@ -107,11 +111,11 @@ function launchFacts(launch) {
   const facts = [
     ["grid", launch.grid_size],
     ["workgroup", launch.workgroup_size],
-    ["VGPRs", launch.vgpr],
-    ["AGPRs", launch.agpr],
+    ["VGPRs", launch.arch_vgpr],
+    ["AGPRs", launch.accum_vgpr],
     ["SGPRs", launch.sgpr],
-    ["LDS", launch.lds_bytes, " B"],
-    ["scratch", launch.scratch_bytes, " B"],
+    ["LDS", launch.lds_per_workgroup, " B"],
+    ["scratch", launch.scratch_per_workitem, " B"],
   ];
   return facts.flatMap(([name, n, unit = ""]) => (n ? `${name} ${whole(n)}${unit}` : []));
 }

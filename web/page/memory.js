@@ -41,9 +41,10 @@ export function showMemory(view) {
   fill(
     byId("memory"),
     h("h2", "Memory chart"),
-    h("div.scroll", svg),
-    h("p.note", chart.caption),
+    chart.loads.some((load) => load !== null)
+      ? [h("div.scroll", svg), h("p.note", chart.caption)]
+      : h("p.faint", "The load on no part is known."),
     h("div", chart.notices.slice(0, 4).map(chartNote)),
-    chart.notices.length > 4 && h("p.note.doubt", "! Choose a figure for its own reasons."),
+    chart.notices.length > 4 && h("p.note", "Panel 3 gives each figure's own reasons."),
   );
 }

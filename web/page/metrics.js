@@ -105,7 +105,9 @@ function systemTable(run) {
 /** @param {Metric[]} metrics */
 function panelRemark(metrics) {
   const doubts = metrics.filter(({ doubt }) => doubt).length;
-  const missing = metrics.filter(({ values }) => values.every((value) => value === null)).length;
+  const missing = metrics.filter(({ row, values }) =>
+    values.slice(0, row.channels ? undefined : 1).every((value) => value === null),
+  ).length;
   const parts = [doubts && `${doubts} in doubt`, missing && `${missing} without a value`];
   return [counted(metrics.length, "metric"), ...parts.filter(Boolean)].join(", ");
 }

@@ -134,10 +134,10 @@ interface Occupancy {
   count: number;
   grid_size: Maybe;
   workgroup_size: Maybe;
-  lds_bytes: Maybe;
-  scratch_bytes: Maybe;
-  vgpr: Maybe;
-  agpr: Maybe;
+  lds_per_workgroup: Maybe;
+  scratch_per_workitem: Maybe;
+  arch_vgpr: Maybe;
+  accum_vgpr: Maybe;
   sgpr: Maybe;
   waves_per_cu: Maybe;
   slots_per_cu?: number;

@@ -160,7 +160,11 @@ export function showFindings(view) {
       "ol.findings",
       verdict.findings.map((finding) => findingItem(view, finding)),
     ),
-    loads.length > 0 && [h("h3", "Load on each unit"), h("div.bars", loads)],
+    loads.length > 0 && [
+      h("h3", "Load on each unit"),
+      h("div.bars", loads),
+      h("p.note", "Bandwidths are held against measured roofs where the run has them."),
+    ],
     verdict.not_evaluated.length > 0 && unjudgedList(verdict.not_evaluated),
   );
 }

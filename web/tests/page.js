@@ -52,7 +52,7 @@ visit("it opens on the verdict and the longest kernel", "demo.html", async () =>
   await shows("h1", /synthetic/);
   await shows("#verdict", /limited by latency/);
   await shows("#findings", /fewer VGPRs/);
-  await shows("#occupancy", /vector registers/);
+  await shows("#occupancy", /VGPRs \d+.*scratch 48 B.*vector registers/);
 });
 
 visit("kernels can be sorted and searched", "demo.html", async () => {
