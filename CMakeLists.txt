@@ -49,6 +49,8 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(cli|tui)/[^/]*$")
 add_library(waveprof_core STATIC ${core_sources})
 target_include_directories(waveprof_core PUBLIC src)
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+set_source_files_properties(${api_sources} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(waveprof_core PUBLIC waveprof_dependencies)
 set_source_files_properties(src/base/version.c PROPERTIES
                             COMPILE_DEFINITIONS WP_VERSION="${PROJECT_VERSION}")
@@ -79,6 +81,7 @@ target_link_libraries(waveprof PRIVATE waveprof_core PkgConfig::LIBEVENT)
 file(GLOB completions CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} packaging/completion/*)
 waveprof_embed(waveprof wp_embedded_completions ${completions})
 
+include(cmake/Library.cmake)
 include(cmake/Install.cmake)
 add_subdirectory(demo)
 

@@ -160,6 +160,9 @@ static wp_status write_text(const job *j, wp_out *out, wp_error *err)
             "the table of rocprof v1 holds one run, and these are %zu; for the passes of "
             "one run name the folder above them, or use 'waveprof join' first",
             count);
+    if (j->exports->subject->run->summarised)
+        return wp_fail(err, WP_BAD_INPUT, "%s holds summaries, and this needs the raw data",
+                       j->exports->subject->path);
     return wp_export_write_v1(j->exports, out, err);
 }
 

@@ -38,7 +38,7 @@ typedef struct {
     const char *unknown_fact, *unknown_peak_fact;
     bool reads_counters, reads_cycles, reads_time;
     bool is_text;
-    bool withheld; /* a summary cannot give one of its statistics */
+    unsigned withheld; /* a WP_STAT_BIT for each that a summary may not be able to give */
 } wp_item_steps;
 
 struct wp_program {

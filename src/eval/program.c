@@ -99,7 +99,7 @@ static void add_average(wp_program *p, wp_item_steps *item)
     bool pooled = p->options.average == WP_AVERAGE_POOLED;
     size_t withheld = steps->withheld;
     item->stats[WP_STAT_AVG] = average_of(p, item->series);
-    item->withheld |= steps->withheld > withheld;
+    item->withheld |= steps->withheld > withheld ? WP_STAT_BIT(WP_STAT_AVG) : 0;
     item->average_clamped =
         wp_steps_aggregate(steps, pooled ? WP_OP_POOL : WP_OP_MAX, item->clamp, 0);
     if (pooled && wp_step_at(steps, item->series)->gaps) {
@@ -182,7 +182,7 @@ static wp_status add_stats(wp_program *p, wp_item number, unsigned stats, wp_ite
                                                  p->items.at[number].series, ways[i].at);
         wp_item_steps *item = &p->items.at[number];
         item->stats[ways[i].stat] = step;
-        item->withheld |= p->steps.withheld > withheld;
+        item->withheld |= p->steps.withheld > withheld ? WP_STAT_BIT(ways[i].stat) : 0;
         item->dispatch_clamped = wp_steps_aggregate(&p->steps, WP_OP_MAX, item->clamp, 0);
     }
     *out = number;
@@ -204,7 +204,7 @@ wp_status wp_program_add_formula(wp_program *p, const wp_node *formula, int32_t 
         wp_item_steps item = { .channel = channel };
         size_t withheld = p->steps.withheld;
         wp_bind_scalar(p, formula, &item);
-        item.withheld = p->steps.withheld > withheld && item.stats[WP_STAT_AVG] == WP_STEP_MISSING;
+        item.withheld = p->steps.withheld > withheld ? WP_STAT_BIT(WP_STAT_AVG) : 0;
         item.average_clamped = wp_steps_aggregate(&p->steps, WP_OP_MAX, item.clamp, 0);
         number = keep_item(p, key, &item);
     }

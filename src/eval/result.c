@@ -74,7 +74,7 @@ static unsigned why_missing(const wp_subject *s)
     if (item->metric && !item->metric->formula)
         return WP_MARK_ABSENT;
     unsigned marks = item->unknown_fact ? WP_MARK_NO_FACT : 0;
-    if (item->withheld && item->stats[WP_STAT_AVG] == WP_STEP_MISSING)
+    if (item->withheld & WP_STAT_BIT(WP_STAT_AVG))
         marks |= WP_MARK_SUMMARISED;
     for (size_t i = 0; i < item->input_count; i++)
         if (wp_subject_lacks(s, i))
@@ -84,6 +84,15 @@ static unsigned why_missing(const wp_subject *s)
     if (!marks && !item->part_count && wp_subject_scalar(s, item->measured) == 0)
         return WP_MARK_NO_COUNTER;
     return marks;
+}
+
+static unsigned why_withheld(const wp_subject *s)
+{
+    for (wp_stat stat = 0; s->item->withheld && stat < WP_STATS; stat++)
+        if (s->item->withheld & WP_STAT_BIT(stat) &&
+            isnan(wp_subject_scalar(s, s->item->stats[stat])))
+            return WP_MARK_SUMMARISED;
+    return 0;
 }
 
 static unsigned why_doubtful(const wp_subject *s)
@@ -129,7 +138,7 @@ unsigned wp_subject_marks(const wp_subject *s, unsigned inherited)
 {
     if (!isnan(wp_subject_scalar(s, s->item->stats[WP_STAT_AVG])))
         return why_doubtful(s) | (s->item->unknown_peak_fact ? WP_MARK_NO_FACT : 0) |
-               (s->item->withheld ? WP_MARK_SUMMARISED : 0);
+               why_withheld(s);
     unsigned marks = why_missing(s);
     return marks || inherited ? marks : WP_MARK_UNDEFINED;
 }

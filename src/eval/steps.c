@@ -187,24 +187,47 @@ void wp_steps_extreme_name(const wp_steps *steps, wp_op op, uint32_t of, char ou
     out[16] = '\0';
 }
 
-/* In a summary, the series whose aggregate equals that of the real one; missing if there is none.
- * An extreme that some of the summaries lack has gaps. */
-static uint32_t stand_in(wp_steps *steps, wp_op op, uint32_t of)
+static uint32_t reduction(wp_steps *steps, wp_op op, uint32_t of, double at)
 {
-    if (op != WP_OP_MIN && op != WP_OP_MAX)
-        return wp_step_at(steps, of)->linear && op != WP_OP_STD && op != WP_OP_QUANTILE
-                   ? of
-                   : WP_STEP_MISSING;
+    wp_step_key is = { .kind = WP_STEP_AGGREGATE, .op = op, .arg = { of } };
+    is.number = op == WP_OP_QUANTILE ? at : 0;
+    return add(steps, (wp_step){ .is = is });
+}
+
+/* An extreme that some of the summaries lack has gaps. It stands only if the formula has no value
+ * there anyway, as when those ranks lack a counter. */
+static uint32_t kept_extreme(wp_steps *steps, wp_op op, uint32_t of)
+{
     char name[17];
     wp_steps_extreme_name(steps, op, of, name);
-    uint32_t kept = wp_names_find(wp_table_columns(steps->extremes), name);
+    uint32_t column = wp_names_find(wp_table_columns(steps->extremes), name);
     uint32_t alone = wp_names_find(wp_table_columns(steps->extremes), WP_ALONE_COLUMN);
-    if (kept == WP_NONE || alone == WP_NONE || wp_table_has_gaps(steps->extremes, kept))
+    bool known = column != WP_NONE && alone != WP_NONE;
+    steps->withheld += !known || wp_table_has_gaps(steps->extremes, column);
+    if (!known)
         return WP_STEP_MISSING;
-    uint32_t args[] = { wp_steps_input(steps, WP_STEP_EXTREME, 0, alone, false), of,
-                        WP_STEP_MISSING };
-    args[2] = wp_steps_input(steps, WP_STEP_EXTREME, 0, kept, false);
-    return wp_steps_operator(steps, WP_OP_IF, args);
+    uint32_t kept = wp_steps_input(steps, WP_STEP_EXTREME, 0, column, false);
+    uint32_t single = wp_steps_input(steps, WP_STEP_EXTREME, 0, alone, false);
+    uint32_t extreme = reduction(
+        steps, op, wp_steps_operator(steps, WP_OP_IF, (uint32_t[]){ single, of, kept }), 0);
+    if (!wp_table_has_gaps(steps->extremes, column))
+        return extreme;
+    uint32_t has_value = wp_steps_unary(steps, WP_OP_KNOWN, of);
+    uint32_t lost =
+        wp_steps_binary(steps, WP_OP_GREATER, has_value, wp_steps_unary(steps, WP_OP_KNOWN, kept));
+    uint32_t any_lost = reduction(steps, WP_OP_MAX, lost, 0);
+    return wp_steps_operator(steps, WP_OP_IF, (uint32_t[]){ any_lost, WP_STEP_MISSING, extreme });
+}
+
+/* A summary has means in place of each dispatch's counters. */
+static uint32_t from_summary(wp_steps *steps, wp_op op, uint32_t of)
+{
+    if (op == WP_OP_MIN || op == WP_OP_MAX)
+        return kept_extreme(steps, op, of);
+    if (wp_step_at(steps, of)->linear && op != WP_OP_STD && op != WP_OP_QUANTILE)
+        return reduction(steps, op, of, 0);
+    steps->withheld++;
+    return WP_STEP_MISSING;
 }
 
 uint32_t wp_steps_aggregate(wp_steps *steps, wp_op op, uint32_t of, double at)
@@ -213,16 +236,9 @@ uint32_t wp_steps_aggregate(wp_steps *steps, wp_op op, uint32_t of, double at)
         return op == WP_OP_COUNT ? wp_steps_constant(steps, 0) : WP_STEP_MISSING;
     if (!wp_step_at(steps, of)->series && op != WP_OP_SUM && op != WP_OP_COUNT && op != WP_OP_STD)
         return of;
-    if (op != WP_OP_POOL && steps->extremes && wp_step_at(steps, of)->counted &&
-        (of = stand_in(steps, op, of)) == WP_STEP_MISSING) {
-        steps->withheld++;
-        return WP_STEP_MISSING;
-    }
-    if (op != WP_OP_POOL) {
-        wp_step_key is = { .kind = WP_STEP_AGGREGATE, .op = op, .arg = { of } };
-        is.number = op == WP_OP_QUANTILE ? at : 0;
-        return add(steps, (wp_step){ .is = is });
-    }
+    if (op != WP_OP_POOL)
+        return steps->extremes && wp_step_at(steps, of)->counted ? from_summary(steps, op, of)
+                                                                 : reduction(steps, op, of, at);
     pooling p = { .steps = steps, .series = of };
     uint32_t pooled = on_means(&p, of);
     wp_names_free(&p.seen);

@@ -66,7 +66,7 @@ typedef struct {
     bool failed;
 
     const wp_table *extremes; /* if the run is a summary */
-    size_t withheld;          /* aggregates so far that a summary cannot give */
+    size_t withheld;          /* aggregates so far that a summary may not be able to give */
 } wp_steps;
 
 /* False when memory runs out. */
