@@ -182,9 +182,9 @@ static wp_status add_samples(analysis *a, const wp_choices *choices, wp_report *
     if (!a->samples && !(a->samples = wp_calloc(a->inputs.runs.n, sizeof *a->samples)))
         return wp_fail_memory(err);
     wp_sample_input *input = &a->samples[report->subject - a->inputs.runs.at];
-    for (const wp_choice *c = choices->at; c < choices->at + choices->n && !input->samples; c++)
-        if (c->table && c->table->kind == WP_TABLE_SAMPLES)
-            WP_TRY(wp_sample_input_beside(a->args, report->subject, c->named, input,
+    for (size_t i = 0; i < choices->n && !input->samples; i++)
+        if (choices->at[i].table && choices->at[i].table->kind == WP_TABLE_SAMPLES)
+            WP_TRY(wp_sample_input_beside(a->args, report->subject, choices->at[i].named, input,
                                           &report->notices, err));
     report->samples = input->view.hotspots ? &input->view : NULL;
     if (report->samples && a->display.format == WP_FORMAT_CSV)

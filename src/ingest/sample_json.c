@@ -21,41 +21,17 @@
         array ".record.snapshot.stall_reason"
 
 /* An object is followed by its fields. Both kinds of sample share the last ones. */
+/* clang-format off */
 enum {
-    INSTRUCTION_TEXT,
-    COMMENT_TEXT,
-    PROCESS,
-    AGENT,
-    AGENT_ID,
-    AGENT_TYPE,
-    OBJECT,
-    OBJECT_ID,
-    OBJECT_BASE,
-    SYMBOL,
-    SYMBOL_ID,
-    SYMBOL_OBJECT,
-    SYMBOL_ADDRESS,
-    SYMBOL_ENTRY,
-    SYMBOL_NAME,
-    SYMBOL_LABEL,
-    LAUNCH,
-    LAUNCH_ID,
-    LAUNCH_KERNEL,
-    LAUNCH_AGENT,
-    LAUNCH_START,
-    LAUNCH_END,
-    SAMPLE,
-    INDEX,
-    DISPATCH,
-    MASK,
-    PC_OBJECT,
-    PC_OFFSET,
-    ISSUED,
-    WAVES,
-    TYPE,
-    STALL,
+    INSTRUCTION_TEXT, COMMENT_TEXT, PROCESS,
+    AGENT, AGENT_ID, AGENT_TYPE,
+    OBJECT, OBJECT_ID, OBJECT_BASE,
+    SYMBOL, SYMBOL_ID, SYMBOL_OBJECT, SYMBOL_ADDRESS, SYMBOL_ENTRY, SYMBOL_NAME, SYMBOL_LABEL,
+    LAUNCH, LAUNCH_ID, LAUNCH_KERNEL, LAUNCH_AGENT, LAUNCH_START, LAUNCH_END,
+    SAMPLE, INDEX, DISPATCH, MASK, PC_OBJECT, PC_OFFSET, ISSUED, WAVES, TYPE, STALL,
     FIELDS
 };
+/* clang-format on */
 
 static const char *const places[] = {
     ROOT "strings.pc_sample_instructions",
@@ -83,6 +59,8 @@ static const char *const places[] = {
     SAMPLES(ROOT "buffer_records.pc_sample_host_trap"),
     SAMPLES(ROOT "buffer_records.pc_sample_stochastic"),
 };
+
+_Static_assert(WP_COUNT(places) == FIELDS + (FIELDS - SAMPLE), "a place for each field");
 
 enum { GPU_AGENT = 2 };
 

@@ -129,8 +129,8 @@ static void format_kernels(void *argument, wp_export_block *block)
 static void put_copies(const writer *w, wp_out *out)
 {
     const wp_slice *slice = w->copies.slices.at;
-    for (const wp_memory_trace *t = w->run->memory.at; t < w->run->memory.at + w->run->memory.n;
-         t++)
+    for (size_t number = 0; number < w->run->memory.n; number++) {
+        const wp_memory_trace *t = &w->run->memory.at[number];
         for (size_t i = 0; i < t->copies.n; i++, slice++) {
             const wp_memory_copy *copy = &t->copies.at[i];
             if (!slice->duration_ns)
@@ -143,6 +143,7 @@ static void put_copies(const writer *w, wp_out *out)
             wp_json_number(&json, "gb_per_second", copy->bytes / (double)slice->duration_ns);
             wp_json_end(&json);
         }
+    }
 }
 
 static void put_allocations(const writer *w, size_t number, wp_out *out)

@@ -151,10 +151,12 @@ static wp_status add_table(wp_report *report, const wp_choice *choices, size_t c
 
 static wp_status add_tables(wp_report *report, const wp_choices *choices, wp_error *err)
 {
+    static const wp_report_row no_rows[1]; /* loops add the count to it, so it is not NULL */
     bool has_kernels = false;
     for (size_t i = 0; i < choices->n; i++)
         has_kernels |= choices->at[i].table && choices->at[i].table->kind == WP_TABLE_KERNELS;
-    if (!has_kernels && !WP_PUSH(report->tables, (wp_report_table){ .source = &kernels_table }))
+    if (!has_kernels &&
+        !WP_PUSH(report->tables, (wp_report_table){ .source = &kernels_table, .rows = no_rows }))
         return wp_fail_memory(err);
     for (size_t first = 0, end = 0; first < choices->n; first = end) {
         while (end < choices->n && choices->at[end].table == choices->at[first].table)
