@@ -27,7 +27,7 @@ typedef struct {
 } synth_gpu;
 
 /* The commonest model of an architecture. It lives as long as the catalogue. */
-wp_status synth_gpu_find(wp_catalog *catalog, const char *arch, synth_gpu *out, wp_error *err);
+wp_status synth_gpu_find(wp_catalog *catalog, const char *name, synth_gpu *out, wp_error *err);
 
 typedef enum {
     SYNTH_COPY,      /* bound by memory bandwidth */

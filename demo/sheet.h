@@ -16,8 +16,8 @@ typedef struct {
     synth_counters counters;
 } synth_sheet;
 
-/* Adds the pass's counters that it does not have yet; accumulators only if asked. */
-wp_status synth_sheet_add_pass(synth_sheet *sheet, size_t pass, bool accumulators, wp_error *err);
+/* Adds the counters of that pass which it lacks; accumulators only if asked. */
+wp_status synth_sheet_add_pass(synth_sheet *sheet, size_t number, bool accumulators, wp_error *err);
 
 /* The cells of a specimen, one after another. Valid until the sheet is freed. */
 wp_status synth_sheet_text(synth_sheet *sheet, size_t specimen, const wp_out **out, wp_error *err);

@@ -94,7 +94,7 @@ require() {
         apt_install "${missing[@]}" "${optional[@]}"
     elif find_conda >/dev/null; then
         # conda's libraries are made for its own compiler and C library.
-        mapfile -t from_conda < <(printf '%s\n' c-compiler pkg-config "${from_conda[@]}" | sort -u)
+        mapfile -t from_conda < <(printf '%s\n' c-compiler binutils pkg-config "${from_conda[@]}" | sort -u)
         conda_install "$CONDA_ENVIRONMENT" "${from_conda[@]}" "$CONDA_SYSROOT"
         use_conda_environment
     else

@@ -1,5 +1,6 @@
 #include "collect/roof_measure.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -92,8 +93,10 @@ static double student(size_t freedom)
 {
     static const double FIRST[] = { 12.706, 4.303, 3.182, 2.776, 2.571 };
     double x = 1.0 / (double)freedom;
-    return freedom <= WP_COUNT(FIRST) ? FIRST[freedom - 1]
-                                      : 1.959964 + x * (2.372272 + x * (2.822499 + x * 2.555849));
+    assert(freedom > 0);
+    if (freedom <= WP_COUNT(FIRST))
+        return FIRST[freedom - 1];
+    return 1.959964 + x * (2.372272 + x * (2.822499 + x * 2.555849));
 }
 
 static wp_status sample(trial *t, size_t repeats, wp_roof_rate *out, wp_error *err)

@@ -123,7 +123,8 @@ test_profile_measures_a_gpu_once_and_survives_a_crash() {
     STANDIN_OPENCL_FAULT=crash wp "${profile[@]}" -p crashed -- true
     check 'codes | index("roofs-not-measured") != null'
     has err "'waveprof bench crashed' measures them: the benchmark was killed by signal 9"
-    [ -f crashed/pmc_perf.csv ] && [ ! -e crashed/roofline.csv ] || fail "$(ls crashed)"
+    [ -f crashed/pmc_perf.csv ]
+    [ ! -e crashed/roofline.csv ]
     STANDIN_OPENCL_GPUS='' wp "${profile[@]}" -p driverless -- true
     has err "measures them: OpenCL shows 0 AMD GPUs"
 

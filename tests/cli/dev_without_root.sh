@@ -35,7 +35,7 @@ END
     dev_build
     dev_build
     same "$(wc -l <asked)" 1
-    has asked "--prefix $PWD/.cache/waveprof/tools --override-channels --channel conda-forge c-compiler"
+    has asked "--prefix $PWD/.cache/waveprof/tools --override-channels --channel conda-forge binutils c-compiler"
     has asked " yajl"
     has asked " zlib"
     lacks asked ninja

@@ -94,9 +94,11 @@ test_the_spack_recipe_names_every_library() {
     need_program python3
     local recipe=$ROOT/packaging/spack/packages/waveprof/package.py library
     python3 -m ast "$recipe" >out
-    for library in $(awk '$1 == "build" && $2 ~ /\.pc$/ { print $4 }' "$ROOT/scripts/packages.txt"); do
+    awk '$1 == "build" && $2 ~ /\.pc$/ { print $4 }' "$ROOT/scripts/packages.txt" >libraries
+    has libraries yajl
+    while read -r library; do
         grep -qE "depends_on\(\"(lib)?${library#lib}" "$recipe" || fail "the recipe lacks $library"
-    done
+    done <libraries
 }
 
 run_tests "$@"
