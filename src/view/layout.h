@@ -27,12 +27,12 @@ typedef enum {
 typedef struct {
     const char *heading; /* borrowed */
     wp_column_kind kind;
-    size_t least;  /* text may wrap down to this width; 0 if it may not wrap */
-    size_t roomy;  /* the width to take if there is room, which lines tables up with each other */
-    size_t usual;  /* the same, but it comes before any bar */
     bool optional; /* left out if every cell is empty; a bar, before any text wraps */
     bool attached; /* no gap before it: for a mark behind a value */
     bool hidden;   /* takes cells, but is not shown */
+    size_t least;  /* text may wrap down to this width; 0 if it may not wrap */
+    size_t roomy;  /* the width to take if there is room, which lines tables up with each other */
+    size_t usual;  /* the same, but it comes before any bar */
 } wp_layout_spec;
 
 typedef struct {

@@ -51,9 +51,9 @@ test_no_flag_of_its_is_unknown() {
         "$WAVEPROF" profile --help "--$flag" >/dev/null 2>>err || :
     done
     for flag in path list-stats list-metrics kernel dispatch block gpu-id spatial-multiplexing output \
-        roofline-data-type pc-sampling-sorting-type max-stat-num normal-unit \
+        gui random-port roofline-data-type pc-sampling-sorting-type max-stat-num normal-unit \
         time-unit decimal config-dir save-dfs cols include-cols dependency kernel-verbose report-diff \
-        specs-correction nodes; do
+        specs-correction list-nodes nodes; do
         "$WAVEPROF" analyze --help "--$flag" >/dev/null 2>>err || :
     done
     lacks err "unknown option"
