@@ -21,7 +21,8 @@ static const wp_option options[] = {
     { "match-gpus", 0, WP_TAKES_ONE, "order|id",
       "pair the GPUs of a process by their order (the default), or only by id", NULL },
     { "strict", 0, WP_TAKES_NOTHING, NULL, "fail, and write nothing, on any mismatch", NULL },
-    { "nodes", 0, WP_TAKES_ANY_WORDS, "NAME", "the subfolders are nodes; join these, or all", NULL },
+    { "nodes", 0, WP_TAKES_ANY_WORDS, "NAME", "the subfolders are nodes; join these, or all",
+      NULL },
     { "rank", 0, WP_TAKES_WORDS, "RANK", "join only these folders of a job's ranks", NULL },
     { "spatial-multiplexing", 0, WP_TAKES_NOTHING, NULL,
       "the passes are spread over nodes and GPUs", NULL },
@@ -167,8 +168,8 @@ static void write_text(const wp_join_report *report, const char *written, wp_doc
                         wp_plural(report->passes.n, "pass", "passes"),
                         report->synthetic ? " (synthetic)" : "");
     if (report->parts > 1)
-        wp_document_line(document, WP_STYLE_PLAIN, "Each of %zu ranks or nodes is joined by itself.",
-                         report->parts);
+        wp_document_line(document, WP_STYLE_PLAIN,
+                         "Each of %zu ranks or nodes is joined by itself.", report->parts);
     write_passes(report, document);
     write_durations(report, document);
     if (report->mismatches.n)

@@ -13,8 +13,8 @@ enum { LONGEST_KEY = 120, CHUNK_BYTES = 256 * 1024, ROOT = 0 };
 
 typedef struct {
     const wp_json_reader *reader;
-    wp_names nodes;           /* keyed by the parent's number and the key */
-    WP_VEC(uint32_t) places;  /* for each node; WP_NONE if it is only on the way to one */
+    wp_names nodes;          /* keyed by the parent's number and the key */
+    WP_VEC(uint32_t) places; /* for each node; WP_NONE if it is only on the way to one */
     uint32_t open[WP_JSON_MAX_DEPTH], node;
     size_t depth;
     char key[LONGEST_KEY + 1];
@@ -117,8 +117,8 @@ static int on_start(void *argument)
 {
     parser *p = argument;
     if (p->depth == WP_JSON_MAX_DEPTH)
-        return go_on(p, wp_fail(p->err, WP_BAD_INPUT, "nested more than %d deep, which is the limit",
-                                WP_JSON_MAX_DEPTH));
+        return go_on(p, wp_fail(p->err, WP_BAD_INPUT,
+                                "nested more than %d deep, which is the limit", WP_JSON_MAX_DEPTH));
     p->open[p->depth++] = p->node;
     return go_on(p, WP_OK);
 }
@@ -164,8 +164,8 @@ static wp_status feed(parser *p, const char *bytes, size_t length)
 {
     const unsigned char *text = (const unsigned char *)bytes;
     size_t mark = !p->offset && length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
-    yajl_status status = length ? yajl_parse(p->handle, text + mark, length - mark)
-                                : yajl_complete_parse(p->handle);
+    yajl_status status =
+        length ? yajl_parse(p->handle, text + mark, length - mark) : yajl_complete_parse(p->handle);
     if (status == yajl_status_error && !length)
         return wp_fail(p->err, WP_BAD_INPUT,
                        "the JSON ends too soon, at byte %" PRIu64 "; was the run cut short?",

@@ -19,7 +19,7 @@ enum { DEEPEST = 6, MOST_FOLDERS = 200000, MOST_LISTED = 20 };
 typedef struct {
     const wp_discovery *discovery;
     const char *root;
-    wp_job_parts leaves;         /* the folders that have dispatches */
+    wp_job_parts leaves;     /* the folders that have dispatches */
     WP_VEC(wp_route) routes; /* one for each */
     size_t folders_seen;
     const char *failed; /* the first folder whose passes are all empty */
@@ -75,7 +75,8 @@ static wp_status walk_below(search *s, const char *folder, const char *relative,
             return wp_fail_memory(s->err);
         /* In what `profile` made, only the passes with counters belong together. */
         bool is_aside = above && above->is_profiled && s->leaves.n > before &&
-                        !strcmp(wp_path_name(folder), "passes") && !wp_text_starts(names[i], "pass");
+                        !strcmp(wp_path_name(folder), "passes") &&
+                        !wp_text_starts(names[i], "pass");
         if (names[i][0] != '.' && !is_aside && wp_path_is_folder(path))
             WP_TRY(walk(s, path, route, above, depth + 1));
     }
@@ -157,10 +158,11 @@ static wp_status add_input(search *s, const char *path)
                        "%s: no pass recorded any dispatch; the application failed under the "
                        "profiler, or a filter matched no kernel, so profile it again",
                        s->failed);
-    return wp_fail(s->err, WP_BAD_INPUT,
-                   "%s holds no profile; expected a workload (sysinfo.csv and pmc_perf.csv), or the "
-                   "counters or kernel trace that rocprof or rocprofv3 wrote",
-                   path);
+    return wp_fail(
+        s->err, WP_BAD_INPUT,
+        "%s holds no profile; expected a workload (sysinfo.csv and pmc_perf.csv), or the "
+        "counters or kernel trace that rocprof or rocprofv3 wrote",
+        path);
 }
 
 static wp_status list_leaves(const search *s)
@@ -318,8 +320,10 @@ static wp_status split_ranks(wp_job_part *leaf, wp_job_parts *out, wp_error *err
         while (p < out->n && out->at[p].rank != leaf->files.at[i].rank)
             p++;
         if (p == out->n) {
-            wp_job_part part = { .folder = leaf->folder, .node = leaf->node, .sysinfo = leaf->sysinfo,
-                             .rank = leaf->files.at[i].rank };
+            wp_job_part part = { .folder = leaf->folder,
+                                 .node = leaf->node,
+                                 .sysinfo = leaf->sysinfo,
+                                 .rank = leaf->files.at[i].rank };
             if (!WP_PUSH(*out, part))
                 return wp_fail_memory(err);
             WP_TRY(wp_system_copy(&out->at[p].system, &leaf->system, err));
@@ -331,13 +335,15 @@ static wp_status split_ranks(wp_job_part *leaf, wp_job_parts *out, wp_error *err
     return WP_OK;
 }
 
-/* Without a plan to check them against, a gap in the numbers is what shows that a pass is missing. */
+/* Without a plan to check them against, a gap in the numbers is what shows that a pass is missing.
+ */
 static wp_status note_gap(wp_job_part *leaf, wp_error *err)
 {
     if (leaf->is_ours || leaf->has_plan || leaf->is_profiled ||
         wp_notices_has(&leaf->notices, "pass-empty"))
         return WP_OK;
-    for (size_t i = 1; i < leaf->files.n && strcmp(leaf->files.at[0].pass, WP_JOINED_PASS) != 0; i++) {
+    for (size_t i = 1; i < leaf->files.n && strcmp(leaf->files.at[0].pass, WP_JOINED_PASS) != 0;
+         i++) {
         const char *before = leaf->files.at[i - 1].pass, *after = leaf->files.at[i].pass;
         uint64_t a, b;
         if (wp_pass_number(before, &a) && wp_pass_number(after, &b) && b > a + 1)
@@ -350,7 +356,8 @@ static wp_status note_gap(wp_job_part *leaf, wp_error *err)
     return WP_OK;
 }
 
-static wp_status hand_over(wp_job_part *leaf, const wp_route *route, wp_job_parts *out, wp_error *err)
+static wp_status hand_over(wp_job_part *leaf, const wp_route *route, wp_job_parts *out,
+                           wp_error *err)
 {
     leaf->node = route->node;
     leaf->rank = route->rank;
@@ -380,10 +387,11 @@ static wp_status settle_routes(search *s)
         if (are_ranks(s))
             return WP_OK;
         if (are_hosts(s))
-            return wp_notices_add(s->discovery->notices, s->err, "nodes-assumed",
-                                  "%s and the folders beside it are read as the nodes of one job; name "
-                                  "one to read it alone",
-                                  routes[0].node);
+            return wp_notices_add(
+                s->discovery->notices, s->err, "nodes-assumed",
+                "%s and the folders beside it are read as the nodes of one job; name "
+                "one to read it alone",
+                routes[0].node);
         if (any_whole_run(s) && !given)
             return list_leaves(s);
     }
@@ -413,7 +421,8 @@ static wp_status find_parts(search *s, wp_job_parts *out)
     return WP_OK;
 }
 
-wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_job_parts *out, wp_error *err)
+wp_status wp_discover(const wp_discovery *discovery, const char *path, wp_job_parts *out,
+                      wp_error *err)
 {
     search s = { .discovery = discovery, .root = path, .err = err };
     wp_status status = find_parts(&s, out);

@@ -22,7 +22,8 @@ static bool ends_with(const char *text, size_t length, const char *ending)
     return length >= n && !strncasecmp(text + length - n, ending, n);
 }
 
-/* The length of a name without its extension; 0 if that is not one that dispatches are saved under. */
+/* The length of a name without its extension; 0 if that is not one that dispatches are saved under.
+ */
 static size_t stem_length(const char *name)
 {
     static const char *const extensions[] = { ".csv", ".tsv", ".json", ".db", ".sqlite", ".rpd" };
@@ -203,11 +204,11 @@ static wp_status drop_empty_passes(const listing *l)
         if (wp_input_file_has_dispatches(file))
             files->at[kept++] = *file;
         else
-            WP_TRY(wp_notices_add(
-                &l->out->notices, l->err, "pass-empty", "%s %s, so that pass is left out",
-                wp_path_name(file->path),
-                file->kind == WP_FILE_EMPTY ? "holds no dispatches"
-                                            : "has no header with Kernel_Name or KernelName"));
+            WP_TRY(wp_notices_add(&l->out->notices, l->err, "pass-empty",
+                                  "%s %s, so that pass is left out", wp_path_name(file->path),
+                                  file->kind == WP_FILE_EMPTY
+                                      ? "holds no dispatches"
+                                      : "has no header with Kernel_Name or KernelName"));
     }
     files->n = kept;
     return WP_OK;

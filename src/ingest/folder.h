@@ -5,7 +5,7 @@
 #include "ingest/part.h"
 
 typedef struct {
-    wp_arena *arena; /* for paths and names */
+    wp_arena *arena;  /* for paths and names */
     bool from_passes; /* pass over a joined file if its passes are there */
 } wp_folder_reader;
 

@@ -4,8 +4,8 @@
 
 enum { MOST_OF_A_CODE = 20 };
 
-wp_status wp_job_notices_add(wp_job_notices *job, const wp_job_part *part, const wp_notices *notices,
-                             wp_error *err)
+wp_status wp_job_notices_add(wp_job_notices *job, const wp_job_part *part,
+                             const wp_notices *notices, wp_error *err)
 {
     job->parts++;
     for (size_t i = 0; i < notices->list.n; i++) {

@@ -19,8 +19,8 @@ typedef struct {
 } wp_job_notices;
 
 /* Once for each part, which must outlive `job`. */
-wp_status wp_job_notices_add(wp_job_notices *job, const wp_job_part *part, const wp_notices *notices,
-                             wp_error *err);
+wp_status wp_job_notices_add(wp_job_notices *job, const wp_job_part *part,
+                             const wp_notices *notices, wp_error *err);
 wp_status wp_job_notices_copy(const wp_job_notices *job, wp_notices *out, wp_error *err);
 void wp_job_notices_free(wp_job_notices *job);
 

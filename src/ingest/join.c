@@ -51,7 +51,8 @@ static wp_status append_means(wp_context *context, wp_table *table, const wp_pai
     size_t groups = pairing->group_count;
     wp_table *added = wp_table_new(context);
     double *means = wp_calloc(2 * groups, sizeof *means);
-    wp_status status = added && means ? wp_table_append(added, means, groups, err) : wp_fail_memory(err);
+    wp_status status =
+        added && means ? wp_table_append(added, means, groups, err) : wp_fail_memory(err);
     for (uint32_t c = 0; status == WP_OK && c < wp_names_count(columns); c++)
         if ((status = average_column(table, c, pairing, means, means + groups, err)) == WP_OK)
             status = wp_table_put_column(added, wp_names_text(columns, c), means, err);
@@ -154,8 +155,8 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
     return wp_join_compare_repeats(out, err);
 }
 
-wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first, size_t count,
-                       double *out, wp_error *err)
+wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first,
+                       size_t count, double *out, wp_error *err)
 {
     const wp_table *table = join->set.passes.at[pass].table;
     const uint32_t *rows = join->matches[join->set.passes.at[pass].sequence].rows;

@@ -17,7 +17,8 @@ typedef struct {
     size_t averaged; /* rows that went into such means */
 } wp_match;
 
-/* A counter in two passes, over the dispatches that both have. The first is the one that is used. */
+/* A counter in two passes, over the dispatches that both have. The first is the one that is used.
+ */
 typedef struct {
     const char *counter, *first_pass, *other_pass;
     double first, other;       /* the totals */
@@ -44,8 +45,8 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
 void wp_join_free(wp_join *join);
 
 /* out[i] = the value in a column of a pass for dispatch first + i; missing if it has none. */
-wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first, size_t count,
-                       double *out, wp_error *err);
+wp_status wp_join_read(const wp_join *join, size_t pass, uint32_t column, size_t first,
+                       size_t count, double *out, wp_error *err);
 
 /* Whether a sequence launched more or less than it should have. */
 bool wp_join_is_uneven(const wp_join *join, size_t sequence);

@@ -113,7 +113,8 @@ static wp_status add_passes(wp_join_report *report, const char *part, const wp_j
             continue;
         report->total_ns += join->durations_ns[i];
         report->spread_ns += range.most_ns[i] - range.least_ns[i];
-        if (range.most_ns[i] * report->widest.least_ns >= range.least_ns[i] * report->widest.most_ns)
+        if (range.most_ns[i] * report->widest.least_ns >=
+            range.least_ns[i] * report->widest.most_ns)
             report->widest =
                 (wp_time_spread){ part, wp_join_id(join, i), range.least_ns[i], range.most_ns[i] };
     }
@@ -174,8 +175,9 @@ static int compare_repeats(const void *left, const void *right)
 const wp_notice *wp_join_first_fault(const wp_notices *notices)
 {
     static const char *const codes[] = {
-        "dispatches-unmatched", "launches-differ", "processes-differ", "pass-empty",
-        "pass-missing",         "cut-off-line",    "repeated-counter", "unfinished-profile", "mixed-gpus",
+        "dispatches-unmatched", "launches-differ",    "processes-differ",
+        "pass-empty",           "pass-missing",       "cut-off-line",
+        "repeated-counter",     "unfinished-profile", "mixed-gpus",
     };
     for (size_t i = 0; i < notices->list.n; i++)
         for (size_t c = 0; c < WP_COUNT(codes); c++)

@@ -68,7 +68,8 @@ static void say_differing(wp_out *out, const wp_join *join, size_t s)
 {
     const wp_pairing *pairing = &join->matches[s].pairing;
     const wp_sequence *reference = wp_join_reference(join);
-    const wp_launch_origin *origin = &join->set.origins.at[reference->origins[pairing->differing_row]];
+    const wp_launch_origin *origin =
+        &join->set.origins.at[reference->origins[pairing->differing_row]];
     uint64_t id = reference->ids[pairing->differing_row];
     say_passes(out, &join->set, s, MOST_PASSES);
     wp_out_printf(out, " launched %zu %s in another way than ", pairing->differing,
@@ -86,8 +87,7 @@ static void say_processes(wp_out *out, const wp_join *join, size_t s)
     say_passes(out, &join->set, s, MOST_PASSES);
     size_t count = join->set.sequences.at[s].pids.n;
     wp_out_printf(out, " recorded %zu %s instead of %zu, so nothing shows which process is which",
-                  count, wp_plural(count, "process", "processes"),
-                  wp_join_reference(join)->pids.n);
+                  count, wp_plural(count, "process", "processes"), wp_join_reference(join)->pids.n);
 }
 
 static void say_untimed(wp_out *out, const wp_join *join, size_t untimed)

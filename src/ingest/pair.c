@@ -134,7 +134,8 @@ static bool choose_key(pairer *p)
     p->by_grid = a->has_grid && b->has_grid && p->rules->join_type == WP_JOIN_GRID;
     if (!list_places(p, a) || !list_places(p, b))
         return false;
-    /* Likewise for GPUs: if one side merely lacks some of the other's, the ids are to be trusted. */
+    /* Likewise for GPUs: if one side merely lacks some of the other's, the ids are to be trusted.
+     */
     p->by_gpu_order = p->rules->gpu_matching == WP_MATCH_GPUS_BY_ORDER && !places_within(a, b) &&
                       !places_within(b, a);
     return order_gpus(a) && order_gpus(b);
@@ -344,8 +345,9 @@ wp_status wp_pair(const wp_pairing_rules *rules, const wp_sequence *reference,
                   const wp_sequence *other, wp_pairing *out, wp_error *err)
 {
     *out = (wp_pairing){ .rows = wp_rows_new(reference->count) };
-    pairer p = { .rules = rules, .reference.sequence = reference, .other.sequence = other,
-                 .out = out };
+    pairer p = {
+        .rules = rules, .reference.sequence = reference, .other.sequence = other, .out = out
+    };
     bool ok = out->rows && choose_key(&p) && assign_keys(&p, &p.reference) &&
               assign_keys(&p, &p.other) && sort_by_key(&p, &p.reference) &&
               sort_by_key(&p, &p.other) && pair_keys(&p);

@@ -100,12 +100,14 @@ static bool list_processes(execution *e)
         const wp_raw_pass *raw = raw_pass_of(e, f);
         uint64_t last = WP_UNRECORDED;
         for (size_t i = 0; ok && raw && i < raw->records.n; i++) {
-            uint64_t pid = pid_of(e, f, &e->files[f].reading.launches.at[raw->records.at[i].launch]);
+            uint64_t pid =
+                pid_of(e, f, &e->files[f].reading.launches.at[raw->records.at[i].launch]);
             if (pid == last || pid == WP_UNRECORDED)
                 continue;
             last = pid;
             uint32_t number = wp_names_add_bytes(&seen, &pid, sizeof pid);
-            ok = number < e->sequence.pids.n || (number != WP_NONE && WP_PUSH(e->sequence.pids, pid));
+            ok = number < e->sequence.pids.n ||
+                 (number != WP_NONE && WP_PUSH(e->sequence.pids, pid));
         }
     }
     wp_names_free(&seen);
@@ -191,7 +193,8 @@ static wp_status add_records(execution *e, size_t file, const wp_raw_pass *raw)
     return status;
 }
 
-/* Where the file's name does not say what was accumulated, a lone level counter in the pass does. */
+/* Where the file's name does not say what was accumulated, a lone level counter in the pass does.
+ */
 static wp_status name_accumulator(const wp_raw_pass *raw, wp_error *err)
 {
     uint32_t column = wp_names_find(wp_table_columns(raw->table), WP_ACCUMULATOR);
@@ -239,7 +242,8 @@ static wp_status gather_rows(execution *e, size_t rows)
     return WP_OK;
 }
 
-/* Blank cells leave a few gaps. Taking turns leaves a counter out of half the dispatches or more. */
+/* Blank cells leave a few gaps. Taking turns leaves a counter out of half the dispatches or more.
+ */
 static wp_status detect_rotation(execution *e)
 {
     const wp_table *table = e->pass.table;
@@ -381,7 +385,8 @@ static wp_status read_batch(const wp_pass_request *request, const wp_input_files
         return wp_fail_memory(err);
     for (size_t i = 0; i < files->n; i++)
         b.files[i].file = &files->at[i];
-    wp_status status = wp_parallel(request->context, request->workers, files->n, load_file, &b, err);
+    wp_status status =
+        wp_parallel(request->context, request->workers, files->n, load_file, &b, err);
     for (size_t first = 0, end; status == WP_OK && first < files->n; first = end) {
         end = end_of_pass(files, first);
         status = add_files_of_pass(request, b.files + first, end - first, set, err);
@@ -394,8 +399,8 @@ static wp_status read_batch(const wp_pass_request *request, const wp_input_files
     return status;
 }
 
-wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part, wp_pass_set *out,
-                           wp_error *err)
+wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part,
+                           wp_pass_set *out, wp_error *err)
 {
     *out = (wp_pass_set){ .context = request->context, .is_ours = part->is_ours };
     const wp_input_files *files = &part->files;

@@ -42,8 +42,8 @@ typedef struct {
 } wp_pass_request;
 
 /* `part` must outlive `out`, which needs freeing even on failure. */
-wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part, wp_pass_set *out,
-                           wp_error *err);
+wp_status wp_pass_set_read(const wp_pass_request *request, const wp_job_part *part,
+                           wp_pass_set *out, wp_error *err);
 void wp_pass_set_free(wp_pass_set *set);
 
 #endif

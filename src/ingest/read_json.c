@@ -19,8 +19,20 @@ enum { GPU_TYPE = 2 };
 
 /* The fields that both kinds of record have, in the order of DISPATCH_PLACES. */
 typedef enum {
-    START, END, AGENT, QUEUE, KERNEL, ID, SCRATCH, LDS,
-    WORKGROUP_X, WORKGROUP_Y, WORKGROUP_Z, GRID_X, GRID_Y, GRID_Z,
+    START,
+    END,
+    AGENT,
+    QUEUE,
+    KERNEL,
+    ID,
+    SCRATCH,
+    LDS,
+    WORKGROUP_X,
+    WORKGROUP_Y,
+    WORKGROUP_Z,
+    GRID_X,
+    GRID_Y,
+    GRID_Z,
     DISPATCH_FIELDS
 } dispatch_field;
 
@@ -35,12 +47,31 @@ typedef enum {
 
 typedef enum {
     /* Whole numbers. */
-    PID = 2 * DISPATCH_FIELDS, AGENT_ID, AGENT_TYPE, AGENT_WAVE_SIZE, COUNTER_ID, VALUE_COUNTER,
-    SYMBOL_ID, SYMBOL_VGPR, SYMBOL_ACCUM_VGPR, SYMBOL_SGPR, RECORD_VGPR, RECORD_SGPR,
+    PID = 2 * DISPATCH_FIELDS,
+    AGENT_ID,
+    AGENT_TYPE,
+    AGENT_WAVE_SIZE,
+    COUNTER_ID,
+    VALUE_COUNTER,
+    SYMBOL_ID,
+    SYMBOL_VGPR,
+    SYMBOL_ACCUM_VGPR,
+    SYMBOL_SGPR,
+    RECORD_VGPR,
+    RECORD_SGPR,
     /* Other values. */
-    VALUE, COUNTER_NAME, SYMBOL_NAME, SYMBOL_SHOWN_NAME,
+    VALUE,
+    COUNTER_NAME,
+    SYMBOL_NAME,
+    SYMBOL_SHOWN_NAME,
     /* Objects. */
-    AN_AGENT, A_COUNTER, A_SYMBOL, A_VALUE, A_COUNTED, A_TRACED, A_PROCESS,
+    AN_AGENT,
+    A_COUNTER,
+    A_SYMBOL,
+    A_VALUE,
+    A_COUNTED,
+    A_TRACED,
+    A_PROCESS,
     PLACES
 } place;
 
@@ -199,8 +230,11 @@ static wp_status end_dispatch(reader *r, bool counted, wp_error *err)
         .id = take(r, ID),
         .start_ns = timed ? start : 0,
         .end_ns = timed ? end : 0,
-        .launch = { .pid = r->numbers[PID], .tid = WP_UNRECORDED, .queue = take(r, QUEUE),
-                    .kernel_id = kernel_id, .wave_size = agent->wave_size },
+        .launch = { .pid = r->numbers[PID],
+                    .tid = WP_UNRECORDED,
+                    .queue = take(r, QUEUE),
+                    .kernel_id = kernel_id,
+                    .wave_size = agent->wave_size },
     };
     double *launch = dispatch.launch.launch;
     launch[WP_GRID_SIZE] = take_product(r, GRID_X);

@@ -10,20 +10,21 @@
 #include "ingest/folder.h"
 #include "ingest/kernel_name.h"
 
-/* The ranks of a job start their first kernels about together; a profiler takes longer to restart. */
+/* The ranks of a job start their first kernels about together; a profiler takes longer to restart.
+ */
 #define TOGETHER_NS UINT64_C(500000000)
 enum { MOST_LISTED = 12 };
 
 typedef struct {
-    uint64_t counters; /* a hash of the set */
-    wp_names launches; /* a hash of kernel and grid, for each that occurs */
+    uint64_t counters;          /* a hash of the set */
+    wp_names launches;          /* a hash of kernel and grid, for each that occurs */
     uint64_t first_ns, last_ns; /* 0 without times */
     size_t dispatches;
 
     size_t family_length; /* of the path, up to a number that may be a rank */
     uint32_t number;      /* or WP_NONE */
     bool ranked;
-    bool apart; /* it ran at another time than its leader */
+    bool apart;    /* it ran at another time than its leader */
     size_t leader; /* the first file of its pass */
 } survey;
 

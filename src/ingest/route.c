@@ -46,8 +46,8 @@ static const char *append(wp_arena *arena, const char *names, const char *name)
     return *names ? wp_path_join(arena, names, name) : name;
 }
 
-wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found, wp_route *out,
-                         wp_error *err)
+wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found,
+                         wp_route *out, wp_error *err)
 {
     *out = (wp_route){ .pass = "", .node = "", .rank = WP_NONE };
     char *rest = wp_arena_strdup(arena, relative);

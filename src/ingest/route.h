@@ -12,8 +12,8 @@ typedef struct {
 } wp_route;
 
 /* `relative` leads from the input to the folder whose files are in `found`. */
-wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found, wp_route *out,
-                         wp_error *err);
+wp_status wp_route_parse(wp_arena *arena, const char *relative, const wp_job_part *found,
+                         wp_route *out, wp_error *err);
 
 /* The length of `folder` up to the first name, past `skipped` bytes, that stands for a pass. */
 size_t wp_route_run_length(const char *folder, size_t skipped);

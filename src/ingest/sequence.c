@@ -30,7 +30,8 @@ static int compare_rows(const void *left, const void *right, void *argument)
     return order ? order : compare(a, b);
 }
 
-uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins, bool by_process)
+uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins,
+                            bool by_process)
 {
     uint32_t *rows = wp_calloc(sequence->count, sizeof *rows);
     ordering by = { sequence, origins, by_process };

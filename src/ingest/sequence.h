@@ -1,5 +1,6 @@
 /* The launches of a pass without its counters: what pairing needs to know. Passes that launched the
- * same things in the same order share one sequence, so that they cost nothing to join or to keep. */
+ * same things in the same order share one sequence, so that they cost nothing to join or to keep.
+ */
 #ifndef WP_INGEST_SEQUENCE_H
 #define WP_INGEST_SEQUENCE_H
 
@@ -7,8 +8,8 @@
 
 /* A wp_launch in terms that hold across passes. It has no padding, and one pattern for NaN. */
 typedef struct {
-    uint32_t kernel;  /* by its clean name */
-    uint32_t process; /* its place in launch order; WP_NONE if not recorded */
+    uint32_t kernel;     /* by its clean name */
+    uint32_t process;    /* its place in launch order; WP_NONE if not recorded */
     uint64_t gpu, queue; /* or WP_UNRECORDED */
     double wave_size, launch[WP_LAUNCH_COLUMNS];
 } wp_launch_origin;
@@ -32,7 +33,8 @@ typedef struct {
 
 /* The rows in dispatch order: by process if asked, then by id. The caller frees them; NULL when
  * memory runs out. */
-uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins, bool by_process);
+uint32_t *wp_sequence_order(const wp_sequence *sequence, const wp_launch_origin *origins,
+                            bool by_process);
 
 /* Makes room in an empty sequence. It needs freeing even if memory runs out. */
 bool wp_sequence_allocate(wp_sequence *sequence, size_t rows);

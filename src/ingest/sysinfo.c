@@ -95,8 +95,8 @@ static wp_status read_fact(const wp_csv *csv, const wp_csv_record *row, uint32_t
 
 wp_status wp_sysinfo_read(const char *path, wp_system *system, wp_notices *notices, wp_error *err)
 {
-    static const char *const header_names[] = { "gpu_arch", "gpu_soc", "gpu_model", "cu_per_gpu",
-                                                "workload_name", NULL };
+    static const char *const header_names[] = { "gpu_arch",   "gpu_soc",       "gpu_model",
+                                                "cu_per_gpu", "workload_name", NULL };
     wp_csv *csv;
     WP_TRY(wp_csv_open(path, header_names, notices, &csv, err));
     const wp_csv_record *row = NULL;
@@ -138,7 +138,8 @@ static void write_row(wp_csv_writer *csv, const wp_system *system, const char *n
     wp_csv_end_row(csv);
 }
 
-wp_status wp_sysinfo_write(const char *path, const wp_system *system, const wp_notices *notices, wp_error *err)
+wp_status wp_sysinfo_write(const char *path, const wp_system *system, const wp_notices *notices,
+                           wp_error *err)
 {
     const char *note = NULL;
     for (size_t i = 0; notices && i < notices->list.n; i++)

@@ -74,7 +74,8 @@ static bool can_copy(const wp_set_pass *pass)
            !file->agent_file && wp_text_ends(file->path, ".csv");
 }
 
-/* rocprofiler-compute lines a level file up with pmc_perf.csv by row, and reads only its own form. */
+/* rocprofiler-compute lines a level file up with pmc_perf.csv by row, and reads only its own form.
+ */
 static bool serves_as_level_file(const wp_join *join, const wp_set_pass *pass)
 {
     if (!wp_is_level_name(pass->name) || !can_copy(pass) || join->matches[pass->sequence].rows ||
@@ -181,7 +182,8 @@ static wp_status write_joined(part_writer *w)
     bool listed = take_name(w, WP_JOINED_PASS ".csv", NULL);
     for (size_t p = 0; listed && p < join->set.passes.n; p++) {
         const wp_set_pass *pass = &join->set.passes.at[p];
-        listed = add_columns(&table.columns, pass->table, join->matches[pass->sequence].rows, &seen);
+        listed =
+            add_columns(&table.columns, pass->table, join->matches[pass->sequence].rows, &seen);
     }
     wp_names_free(&seen);
     return write_table(w, &table, listed, WP_JOINED_PASS ".csv");
@@ -195,8 +197,9 @@ static wp_status write_level_file(part_writer *w, const wp_set_pass *pass, const
     if (name && (!wp_is_level_name(level) || is_taken(w, name)))
         return WP_OK;
     wp_wide_table table = joined_rows(w->join);
-    bool listed = take_name(w, name, NULL) &&
-                  add_columns(&table.columns, pass->table, w->join->matches[pass->sequence].rows, NULL);
+    bool listed =
+        take_name(w, name, NULL) &&
+        add_columns(&table.columns, pass->table, w->join->matches[pass->sequence].rows, NULL);
     size_t kept = 0;
     for (size_t c = 0; c < table.columns.n; c++) {
         wp_wide_column column = table.columns.at[c];
@@ -305,8 +308,8 @@ static wp_status write_files(part_writer *w, const wp_source_options *options)
     return wp_mark_write(w->folder, &w->entries, options, w->err);
 }
 
-wp_status wp_part_write(const wp_job_part *part, const wp_join *join, const wp_source_options *options,
-                        const char *folder, wp_error *err)
+wp_status wp_part_write(const wp_job_part *part, const wp_join *join,
+                        const wp_source_options *options, const char *folder, wp_error *err)
 {
     part_writer w = { .part = part, .join = join, .folder = folder, .err = err };
     wp_status status = write_files(&w, options);

@@ -86,13 +86,14 @@ static bool describe_origins(writer *w)
 
 static void write_header(writer *w)
 {
-    static const char *const names[FIELDS] = { "GPU_ID", "Queue_ID", "PID",
-                                               [WAVE_SIZE] = "Wave_Size" };
+    static const char *const names[FIELDS] = { "GPU_ID", "Queue_ID",
+                                               "PID", [WAVE_SIZE] = "Wave_Size" };
     wp_csv_writer csv = { .out = &w->out, .verbatim = true };
     wp_csv_put_text(&csv, "Dispatch_ID");
     for (size_t field = 0; field < FIELDS; field++)
         if (w->has_field[field])
-            wp_csv_put_text(&csv, names[field] ? names[field] : wp_launch_names[field - FIRST_LAUNCH]);
+            wp_csv_put_text(&csv,
+                            names[field] ? names[field] : wp_launch_names[field - FIRST_LAUNCH]);
     wp_csv_put_text(&csv, "Kernel_Name");
     if (w->table->durations_ns) {
         wp_csv_put_text(&csv, "Start_Timestamp");
@@ -243,7 +244,8 @@ static wp_status write_rows(writer *w, wp_error *err)
     WP_TRY(wp_out_flush(&w->out, err));
     for (size_t first = 0; first < w->chunk_count + w->round_chunks; first += w->round_chunks) {
         size_t left = w->chunk_count - wp_min(first, w->chunk_count);
-        WP_TRY(wp_parallel(context, w->workers, 1 + wp_min(left, w->round_chunks), run_task, w, err));
+        WP_TRY(
+            wp_parallel(context, w->workers, 1 + wp_min(left, w->round_chunks), run_task, w, err));
         w->round++;
     }
     return WP_OK;

@@ -31,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     wp_context_init(&context, 1, 1 << 30);
     wp_reading reading = { 0 };
     wp_error err = { "" };
-    wp_status status = wp_read_json(path, &(wp_read_request){ .context = &context }, &reading, &err);
+    wp_status status =
+        wp_read_json(path, &(wp_read_request){ .context = &context }, &reading, &err);
     if (status == WP_OK ? !is_sound(&reading) : status != WP_BAD_INPUT || !*err.message)
         abort();
     wp_reading_free(&reading);

@@ -67,7 +67,8 @@ static void shuffle(made_run *run, size_t *order)
 
 static size_t key_of(const made_dispatch *dispatch)
 {
-    return ((dispatch->process * 2 + dispatch->gpu) * 4 + dispatch->kernel) * 2 + dispatch->grid / 128;
+    return ((dispatch->process * 2 + dispatch->gpu) * 4 + dispatch->kernel) * 2 +
+           dispatch->grid / 128;
 }
 
 /* Ids for another interleaving, in which the launches of one key keep their order. */
@@ -90,8 +91,8 @@ static void write_row(FILE *file, const made_run *run, const made_dispatch *disp
 {
     uint64_t start_ns = UINT64_C(1750000000000000000) + pass * 1000000000 + id * 200000;
     char launch[200];
-    snprintf(launch, sizeof launch, "%" PRIu64 ",%zu,%zu,\"k<%u, int>\",%u,%" PRIu64 ",%" PRIu64, id,
-             dispatch->gpu + 2 * pass, 100 * (pass + 1) + dispatch->process, dispatch->kernel,
+    snprintf(launch, sizeof launch, "%" PRIu64 ",%zu,%zu,\"k<%u, int>\",%u,%" PRIu64 ",%" PRIu64,
+             id, dispatch->gpu + 2 * pass, 100 * (pass + 1) + dispatch->process, dispatch->kernel,
              dispatch->grid, start_ns, start_ns + dispatch->duration_ns[pass]);
     fputs(is_long ? "" : launch, file);
     for (size_t c = 0; c < COUNTERS; c++)
