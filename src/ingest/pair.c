@@ -39,7 +39,7 @@ static const wp_launch_origin *origin_of(const pairer *p, const side *s, uint32_
     return &p->rules->origins[s->sequence->origins[row]];
 }
 
-static bool survey_side(const pairer *p, side *s)
+static bool survey_side(pairer *p, side *s)
 {
     size_t count = p->rules->origin_count;
     s->uses = wp_calloc(count, sizeof *s->uses);
@@ -69,7 +69,7 @@ static place place_at(const side *s, size_t number)
     return found;
 }
 
-static bool list_places(const pairer *p, side *s)
+static bool list_places(pairer *p, side *s)
 {
     for (size_t i = 0; i < p->rules->origin_count; i++) {
         place where = place_of(p, &p->rules->origins[i]);
@@ -160,7 +160,7 @@ static bool assign_keys(pairer *p, side *s)
     return true;
 }
 
-static bool sort_by_key(const pairer *p, side *s)
+static bool sort_by_key(pairer *p, side *s)
 {
     const wp_sequence *sequence = s->sequence;
     size_t key_count = wp_names_count(&p->keys);

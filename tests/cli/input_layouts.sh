@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
 # Telling what a folder holds: raw profiler output, the ranks and nodes of a job, or several runs.
-# shellcheck source-path=SCRIPTDIR disable=SC2016
+# shellcheck disable=SC2016
+# shellcheck source=tests/support/harness.sh
 source "$(dirname "$0")/../support/harness.sh"
+# shellcheck source=tests/support/workload.sh
 source "$TESTS/support/workload.sh"
+# shellcheck source=tests/support/passes.sh
 source "$TESTS/support/passes.sh"
 
 # two_passes FOLDER [HITS]: as rocprofv3 -i writes them.
@@ -169,7 +172,7 @@ test_nodes_of_different_kinds_keep_their_facts() {
 }
 
 test_rotated_counters_are_estimated() {
-    local sets=(TCC_HIT_sum,75 TCC_MISS_sum,25 SQ_INSTS_{VALU,SALU,LDS,SMEM,VMEM,FLAT,GDS,BRANCH}\,1) id input
+    local sets=("TCC_HIT_sum,75" "TCC_MISS_sum,25" SQ_INSTS_{VALU,SALU,LDS,SMEM,VMEM,FLAT,GDS,BRANCH}",1") id input
     {
         for id in {0..29}; do echo "$((id + 1)),1,often,1000,${sets[id % 10]}"; done
         printf '%s\n' 31,1,twice,1000,TCC_HIT_sum,1 32,1,twice,1000,SQ_INSTS_VALU,1

@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
 # Reading and joining real recordings.
-# shellcheck source-path=SCRIPTDIR disable=SC2016
+# shellcheck disable=SC2016
+# shellcheck source=tests/support/harness.sh
 source "$(dirname "$0")/../support/harness.sh"
+# shellcheck source=tests/support/workload.sh
 source "$TESTS/support/workload.sh"
+# shellcheck source=tests/support/passes.sh
 source "$TESTS/support/passes.sh"
 
 WORKLOADS=$SHARED/recordings/workloads

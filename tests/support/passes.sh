@@ -3,10 +3,10 @@
 
 # kernel_rows NAMES: turns lines of DURATION,VALUE... into those of pass_file, with ids from 0.
 kernel_rows() {
-    local IFS=, line id=0 names
-    read -ra names <<<"$1"
+    local IFS=, line id=0 kernels
+    read -ra kernels <<<"$1"
     while IFS= read -r line; do
-        echo "$id,${names[id]},$line"
+        echo "$id,${kernels[id]},$line"
         id=$((id + 1))
     done
 }
@@ -18,13 +18,13 @@ kernel_rows() {
 #     pmc_perf_1      TCC_MISS_sum 10, SQ_WAVES 64
 #     SQ_LEVEL_WAVES  SQ_ACCUM_PREV_HIRES 7000, and GRBM_GUI_ACTIVE, which is always 1000
 passes() {
-    local names=${2:-K,K,K}
+    local launched=${2:-K,K,K}
     sysinfo "$1"
-    printf '%s\n' 2900,100 1900,200 900,400 | kernel_rows "$names" |
+    printf '%s\n' 2900,100 1900,200 900,400 | kernel_rows "$launched" |
         pass_file "$1/pmc_perf_0.csv" TCC_HIT_sum
-    printf '%s\n' 3100,10,64 2100,20,128 1100,40,256 | kernel_rows "$names" |
+    printf '%s\n' 3100,10,64 2100,20,128 1100,40,256 | kernel_rows "$launched" |
         pass_file "$1/pmc_perf_1.csv" TCC_MISS_sum,SQ_WAVES
-    level_pass "$1" "$names"
+    level_pass "$1" "$launched"
 }
 
 level_pass() {
@@ -34,11 +34,11 @@ level_pass() {
 
 # joined FOLDER [NAMES]: the same run as a recorded pmc_perf.csv with its level file.
 joined() {
-    local names=${2:-K,K,K}
+    local launched=${2:-K,K,K}
     printf '%s\n' 3000,100,10,110,64,1000 2000,200,20,220,128,1000 1000,400,40,440,256,1000 |
-        kernel_rows "$names" |
+        kernel_rows "$launched" |
         workload "$1" TCC_HIT_sum,TCC_MISS_sum,TCC_REQ_sum,SQ_WAVES,GRBM_GUI_ACTIVE
-    level_pass "$1" "$names"
+    level_pass "$1" "$launched"
 }
 
 # edit FILE PROGRAM: runs awk over the rows. `row` counts from 0, and $c["NAME"] is that column.
