@@ -257,6 +257,11 @@ static wp_status list_points(builder *b)
 static wp_status build(builder *b, const wp_roofline_options *options)
 {
     wp_roofline *r = b->roofline;
+    if (r->by_dispatch && r->selection->run->summarised)
+        return wp_fail(
+            b->err, WP_BAD_INPUT,
+            "%s: a summary has no counters of single dispatches; leave out --sort dispatches",
+            r->selection->run->path);
     WP_TRY(wp_roof_set_load(b->arch, &r->roofs, b->err));
     if (!r->roofs.types.n)
         return wp_notices_add(&r->notices, b->err, "no-roofs",

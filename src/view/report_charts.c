@@ -31,6 +31,8 @@ static wp_status write_memory_chart(void *out, const wp_part *part, wp_error *er
     wp_chart_values values = { &report->memory_chart, part->result, part->index };
     wp_notices notices = { 0 };
     wp_status status = wp_chart_notices(&values, &notices, err);
+    if (status == WP_OK)
+        status = wp_notices_copy(&notices, &subject->run->notices, err);
     const char *title = wp_arena_printf(
         &notices.arena, "Memory chart%s: %s", subject->run->synthetic ? " (synthetic data)" : "",
         selection->kernel_count == 1

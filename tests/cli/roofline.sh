@@ -108,6 +108,15 @@ test_longest_dispatches_are_kept() {
            and .kernels[0].points[0].rate == 12.8' roof
 }
 
+test_a_summary_gives_the_same_points_but_no_dispatches() {
+    four_kernels
+    wp summarize w -o summary
+    wp roofline summary --format json
+    check '.runs[0].roofline.kernels[0].points[0].levels.HBM.intensity | near(800)'
+    exits 1 roofline summary --sort dispatches
+    has err "leave out --sort dispatches"
+}
+
 test_unknown_names_are_refused_with_the_choices() {
     four_kernels
     exits 2 roofline w -R FP8

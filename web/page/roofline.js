@@ -11,6 +11,7 @@ import {
   h,
   noticeLines,
   option,
+  shape,
   withTip,
 } from "./dom.js";
 import { figure, inFull, sentence, share, whole } from "./format.js";
@@ -89,7 +90,7 @@ function animatePoint(group, roofline, place) {
     const name = marker.getAttribute("data-level") ?? "";
     const level = point.levels[name];
     const lines = [
-      `${kernel.index} ${kernel.label}`,
+      kernel.label,
       `${inFull(point.rate)} ${point.unit}`,
       `${figure(level.intensity)} operations per byte at ${name}`,
       `Of the roof there: ${roofShares(level) || "not known"}`,
@@ -129,6 +130,12 @@ function showPlot({ number, run, kernel }, place) {
   }
 }
 
+/** @param {string} level */
+function markerKey(level) {
+  const marker = byId("roofline-plot").querySelector(`[data-level="${CSS.escape(level)}"] .marker`);
+  return shape("svg", { class: "key", viewBox: "-6 -6 12 12" }, marker?.cloneNode());
+}
+
 /**
  * @param {Roof} roof
  * @param {Point | undefined} point
@@ -137,7 +144,11 @@ function roofRow(roof, point) {
   const intensity = point?.levels[roof.name]?.intensity ?? null;
   return h(
     "tr",
-    h("td.text", roof.data_type ? `${roof.data_type} ${roof.name}` : roof.name),
+    h(
+      "td.text",
+      markerKey(roof.name),
+      roof.data_type ? `${roof.data_type} ${roof.name}` : roof.name,
+    ),
     [roof.measured, roof.data_sheet].map((value) => h("td", value === null ? "–" : whole(value))),
     h("td.text.faint", roof.unit),
     h("td", intensity !== null && figure(intensity)),

@@ -184,7 +184,8 @@ visit(
   "odd.html#kernel=9&run=x&counts=y&type=z",
   async () => {
     await shows("h1", /^<i>odd$/);
-    assert.equal((await listed())[0], "</script><img src=x onerror=alert(1)>");
+    assert.match((await listed())[0], /^<\/script><img src=x/);
+    assert.equal(await tab.textContent("#identity .name"), "</script><img src=x onerror=alert(1)>");
     assert.equal(await tab.locator("img, i").count(), 0);
   },
 );
