@@ -76,7 +76,10 @@ waveprof_embed(waveprof_core wp_embedded_web ${web_files})
 file(GLOB front_end_sources CONFIGURE_DEPENDS src/cli/*.c src/tui/*.c)
 add_executable(waveprof ${front_end_sources})
 pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
-target_link_libraries(waveprof PRIVATE waveprof_core PkgConfig::LIBEVENT)
+pkg_check_modules(NCURSES REQUIRED ncursesw)
+# Without its flags, which would set a feature-test macro of their own.
+target_include_directories(waveprof SYSTEM PRIVATE ${NCURSES_INCLUDE_DIRS})
+target_link_libraries(waveprof PRIVATE waveprof_core PkgConfig::LIBEVENT ${NCURSES_LINK_LIBRARIES})
 
 file(GLOB completions CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} packaging/completion/*)
 waveprof_embed(waveprof wp_embedded_completions ${completions})

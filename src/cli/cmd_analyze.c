@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "catalog/model.h"
+#include "cli/browse.h"
 #include "cli/comparing.h"
 #include "cli/console.h"
 #include "cli/display.h"
@@ -26,6 +27,8 @@ static const wp_option content_options[] = {
     { "list-stats", 0, WP_TAKES_OPTIONAL, "kernels|dispatches",
       "list the kernels and dispatches with their times, and no metrics", NULL },
     { "list-nodes", 0, WP_TAKES_NOTHING, NULL, "list the nodes of a job, with their ranks and GPUs",
+      NULL },
+    { "tui", 0, WP_TAKES_NOTHING, NULL, "browse it in the terminal, as the command tui does",
       NULL },
     { "sort-by", 0, WP_TAKES_ONE, "id|duration", "the order of listed dispatches", NULL },
     { "list-metrics", 0, WP_TAKES_ONE, "GPU", "list the metrics of an architecture or model",
@@ -317,6 +320,8 @@ static wp_status analyze(analysis *a, wp_error *err)
 
 static wp_status run(const wp_args *args, wp_error *err)
 {
+    if (wp_args_has(args, "tui"))
+        return wp_browse(args, err);
     if (wp_gui_is_wanted(args))
         return wp_gui_serve(args, err);
     analysis a = { .args = args };

@@ -9,6 +9,7 @@ extern const wp_command wp_command_explain;
 extern const wp_command wp_command_compare;
 extern const wp_command wp_command_occupancy;
 extern const wp_command wp_command_report;
+extern const wp_command wp_command_tui;
 extern const wp_command wp_command_plan;
 extern const wp_command wp_command_join;
 extern const wp_command wp_command_summarize;
@@ -30,6 +31,7 @@ const wp_command *const wp_commands[] = {
     &wp_command_occupancy,
     &wp_command_samples,
     &wp_command_report,
+    &wp_command_tui,
     &wp_command_plan,
     &wp_command_profile,
     &wp_command_join,

@@ -206,22 +206,27 @@ static wp_status apply_filter(const wp_selection *whole, const wp_filter *filter
     return keep_indices(whole, out, err);
 }
 
-wp_status wp_run_select(const wp_run *run, const wp_filter *filter, wp_selection *out,
-                        wp_error *err)
+/* `within` is NULL for the whole run. */
+static wp_status select_within(const wp_run *run, const wp_selection *within,
+                               const wp_filter *filter, wp_selection *out, wp_error *err)
 {
     *out = (wp_selection){ 0 };
-    if (run->summarised && filter && (filter->dispatches.n || filter->launches.n))
+    if (run->summarised && (filter->dispatches.n || filter->launches.n))
         return wp_fail(err, WP_BAD_INPUT,
                        "%s: summaries have no counters for single dispatches; select by kernel, "
                        "rank or GPU, or use the raw data",
                        run->path);
     wp_status status = select_rest(run, NULL, out, err);
-    if (status == WP_OK && filter &&
-        (filter->kernels.n || filter->dispatches.n || filter->launches.n || filter->gpus.n ||
-         filter->ranks.n || filter->nodes.n)) {
+    if (status == WP_OK &&
+        (within || filter->kernels.n || filter->dispatches.n || filter->launches.n ||
+         filter->gpus.n || filter->ranks.n || filter->nodes.n)) {
         wp_selection whole = *out;
         *out = (wp_selection){ 0 };
         bool *dropped = wp_calloc(run->dispatches.n, sizeof *dropped);
+        for (size_t i = 0, next = 0; within && dropped && i < run->dispatches.n; i++) {
+            dropped[i] = next == within->count || within->dispatches[next] != i;
+            next += !dropped[i];
+        }
         status = dropped ? apply_filter(&whole, filter, dropped, out, err) : wp_fail_memory(err);
         free(dropped);
         wp_selection_free(&whole);
@@ -229,4 +234,37 @@ wp_status wp_run_select(const wp_run *run, const wp_filter *filter, wp_selection
     if (status != WP_OK)
         wp_selection_free(out);
     return status;
+}
+
+wp_status wp_run_select(const wp_run *run, const wp_filter *filter, wp_selection *out,
+                        wp_error *err)
+{
+    return select_within(run, NULL, filter ? filter : &(wp_filter){ 0 }, out, err);
+}
+
+wp_status wp_selection_filter(const wp_selection *selection, const wp_filter *filter,
+                              wp_selection *out, wp_error *err)
+{
+    return select_within(selection->run, selection, filter, out, err);
+}
+
+wp_status wp_selection_of_kernel(const wp_selection *selection, uint32_t kernel, wp_selection *out,
+                                 wp_error *err)
+{
+    const wp_kernel_stats *stats = NULL;
+    for (size_t i = 0; i < selection->kernel_count; i++)
+        stats = selection->kernels[i].kernel == kernel ? &selection->kernels[i] : stats;
+    *out =
+        (wp_selection){ .run = selection->run,
+                        .kernel_count = stats != NULL,
+                        .dispatches = wp_calloc(stats ? stats->count : 0, sizeof *out->dispatches),
+                        .kernels = wp_calloc(1, sizeof *out->kernels) };
+    if (!out->dispatches || !out->kernels)
+        return wp_fail_memory(err);
+    for (size_t i = 0; stats && i < selection->count; i++)
+        if (wp_run_kernel_of(selection->run, selection->dispatches[i]) == kernel)
+            out->dispatches[out->count++] = selection->dispatches[i];
+    if (stats)
+        *out->kernels = *stats;
+    return WP_OK;
 }

@@ -36,6 +36,15 @@ typedef struct {
  * WP_BAD_INPUT, with a message that says what does exist. */
 wp_status wp_run_select(const wp_run *run, const wp_filter *filter, wp_selection *out,
                         wp_error *err);
+
+/* The same, within another selection. */
+wp_status wp_selection_filter(const wp_selection *selection, const wp_filter *filter,
+                              wp_selection *out, wp_error *err);
+
+/* One kernel of a selection, which keeps its share of the whole; empty if it is not there. `out`
+ * needs freeing even on failure. */
+wp_status wp_selection_of_kernel(const wp_selection *selection, uint32_t kernel, wp_selection *out,
+                                 wp_error *err);
 void wp_selection_free(wp_selection *selection);
 
 #endif

@@ -15,6 +15,7 @@
 enum {
     SCREEN_KERNELS = 6,
     OPENING_KERNELS = 3,
+    NARROW_COLUMNS = 70,  /* under this, the table of kernels has no times */
     FINDING_LINES = 24,   /* no further finding starts once this many lines are taken */
     TABLE_COLUMNS = 50,   /* of the table of kernels, beside the names */
     MOST_LISTED_RULES = 5 /* in one line of rules that were not applied */
@@ -153,11 +154,15 @@ static void add_kernel_row(const writer *w, wp_layout *table, const wp_verdict *
 
 static void write_kernels(writer *w)
 {
-    static const wp_layout_spec columns[] = {
-        { "#", .kind = WP_COLUMN_RIGHT },       { "Kernel", .kind = WP_COLUMN_TEXT, .least = 20 },
-        { "Time", .kind = WP_COLUMN_RIGHT },    { "Share", .kind = WP_COLUMN_RIGHT },
-        { "Compute", .kind = WP_COLUMN_RIGHT }, { "Memory", .kind = WP_COLUMN_RIGHT },
-        { "Limiter", .kind = WP_COLUMN_TEXT },
+    bool narrow = w->document->columns < NARROW_COLUMNS;
+    const wp_layout_spec columns[] = {
+        { "#", .kind = WP_COLUMN_RIGHT },
+        { "Kernel", .kind = WP_COLUMN_TEXT, .least = narrow ? 12 : 20 },
+        { "Time", .kind = WP_COLUMN_RIGHT, .hidden = narrow },
+        { "Share", .kind = WP_COLUMN_RIGHT, .hidden = narrow },
+        { "Compute", .kind = WP_COLUMN_RIGHT },
+        { "Memory", .kind = WP_COLUMN_RIGHT },
+        { "Limiter", .kind = WP_COLUMN_TEXT, .least = narrow ? 9 : 0 },
     };
     const wp_diagnosis *d = w->diagnosis;
     wp_layout table = { 0 };

@@ -117,6 +117,8 @@ static wp_status write_run_table(wp_text_writer *w, const wp_report_table *table
 {
     switch (table->source->kind) {
     case WP_TABLE_KERNELS:
+        if (w->view->bare && !table->panel)
+            return WP_OK;
         write_headings(w, table);
         write_kernels(w);
         return WP_OK;
@@ -239,7 +241,7 @@ static wp_status write_part(void *argument, const wp_part *part, wp_error *err)
     if (part->by)
         write_group_heading(w);
     wp_status status = write_warnings(w, err);
-    if (!part->by)
+    if (!part->by && !w->view->bare)
         write_summary(w);
     if (status == WP_OK)
         status = write_values(w, err);
@@ -301,7 +303,9 @@ wp_status wp_report_write_document(const wp_report *report, const wp_view *view,
     wp_text_writer w = { .report = report, .view = view, .document = document };
     wp_arena arena = { 0 };
     wp_status status = wp_text_label_kernels(&w, &arena, err);
-    if (status == WP_OK) {
+    if (status == WP_OK && view->bare) {
+        status = write_body(&w, err);
+    } else if (status == WP_OK) {
         wp_document_heading(document, WP_HEADING_TITLE, "%s%s", report->subject->path,
                             report->subject->run->synthetic ? " (synthetic)" : "");
         wp_document_notices(document, &report->notices);

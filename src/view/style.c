@@ -1,19 +1,20 @@
 #include "view/style.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/vec.h"
 
 enum { EIGHTHS = 8 };
 
+static const char *const codes[] = {
+    [WP_STYLE_PLAIN] = "",           [WP_STYLE_STRONG] = "\033[1m",  [WP_STYLE_FAINT] = "\033[2m",
+    [WP_STYLE_TITLE] = "\033[1;36m", [WP_STYLE_ACCENT] = "\033[36m", [WP_STYLE_GOOD] = "\033[32m",
+    [WP_STYLE_DOUBT] = "\033[33m",   [WP_STYLE_BAD] = "\033[1;31m",
+};
+
 void wp_style_begin(wp_out *out, bool colour, wp_style style)
 {
-    static const char *const codes[] = {
-        [WP_STYLE_PLAIN] = "",          [WP_STYLE_STRONG] = "\033[1m",
-        [WP_STYLE_FAINT] = "\033[2m",   [WP_STYLE_TITLE] = "\033[1;36m",
-        [WP_STYLE_ACCENT] = "\033[36m", [WP_STYLE_GOOD] = "\033[32m",
-        [WP_STYLE_DOUBT] = "\033[33m",  [WP_STYLE_BAD] = "\033[1;31m",
-    };
     if (colour)
         wp_out_puts(out, codes[style]);
 }
@@ -22,6 +23,18 @@ void wp_style_end(wp_out *out, bool colour, wp_style style)
 {
     if (colour && style != WP_STYLE_PLAIN)
         wp_out_puts(out, "\033[0m");
+}
+
+size_t wp_style_read(const char *text, wp_style *style)
+{
+    if (*text != '\033')
+        return 0;
+    size_t length = strcspn(text, "m") + 1;
+    *style = WP_STYLE_PLAIN;
+    for (size_t i = 0; i < WP_COUNT(codes); i++)
+        if (strncmp(text, codes[i], length) == 0)
+            *style = (wp_style)i;
+    return length - !text[length - 1];
 }
 
 void wp_bar_write(wp_out *out, bool colour, wp_style style, double percent, size_t cells)

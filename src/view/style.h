@@ -20,6 +20,10 @@ typedef enum {
 void wp_style_begin(wp_out *out, bool colour, wp_style style);
 void wp_style_end(wp_out *out, bool colour, wp_style style);
 
+/* If the text starts with what one of those wrote, sets the style and returns its length; else 0.
+ */
+size_t wp_style_read(const char *text, wp_style *style);
+
 /* Exactly `cells` columns, filled to `percent` in eighths of a cell. */
 void wp_bar_write(wp_out *out, bool colour, wp_style style, double percent, size_t cells);
 

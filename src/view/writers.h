@@ -34,6 +34,7 @@ typedef struct {
     bool by_duration; /* dispatches are listed longest first */
 
     /* The rest is for text and Markdown. */
+    bool bare;        /* only the chosen tables, with their notes: the caller describes the run */
     size_t most_rows; /* of kernels and dispatches; 0 for all */
     uint64_t
         column_mask;     /* a bit for each column of a table of metrics, from its name; 0 for all */

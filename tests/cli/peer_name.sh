@@ -51,7 +51,7 @@ test_no_flag_of_its_is_unknown() {
         "$WAVEPROF" profile --help "--$flag" >/dev/null 2>>err || :
     done
     for flag in path list-stats list-metrics kernel dispatch block gpu-id spatial-multiplexing output \
-        gui random-port roofline-data-type pc-sampling-sorting-type max-stat-num normal-unit \
+        gui tui random-port roofline-data-type pc-sampling-sorting-type max-stat-num normal-unit \
         time-unit decimal config-dir save-dfs cols include-cols dependency kernel-verbose report-diff \
         specs-correction list-nodes nodes; do
         "$WAVEPROF" analyze --help "--$flag" >/dev/null 2>>err || :

@@ -1,0 +1,97 @@
+/* The state of the browser, which keys.c changes, pages.c fills and screen.c draws. */
+#ifndef WP_TUI_BROWSER_H
+#define WP_TUI_BROWSER_H
+
+#include "catalog/selection.h"
+#include "tui/tui.h"
+
+typedef enum {
+    WP_VIEW_FINDINGS,
+    WP_VIEW_OCCUPANCY,
+    WP_VIEW_CHANGE,
+    WP_VIEW_SAMPLES,
+    WP_VIEW_PANEL,
+} wp_view_kind;
+
+typedef struct {
+    wp_view_kind kind;
+    const char *title;
+    const wp_panel *panel;
+} wp_tui_view;
+
+/* A list with a cursor. */
+typedef struct {
+    size_t at, top;
+} wp_cursor;
+
+/* What is being typed at the bottom. The last two also list what matches, in place of the page. */
+typedef enum { WP_ASK_NOTHING, WP_ASK_KERNEL, WP_ASK_FILTER, WP_ASK_VIEW, WP_ASK_METRIC } wp_asking;
+
+enum { WP_TYPED_BYTES = 200 };
+
+typedef struct {
+    const wp_tui_setup *setup;
+    wp_selected_run subject; /* the setup's, under the filter; it owns the selection */
+    wp_eval_options eval;
+    const char **labels; /* of the run's kernels, as wide as the list */
+    size_t label_width;
+    wp_arena label_arena;
+
+    /* The kernels that match the search, as places in the selection; WP_NONE stands for all. */
+    WP_VEC(uint32_t) rows;
+    wp_cursor row;
+    WP_VEC(wp_tui_view) views;
+    size_t view;
+    bool on_page; /* the keys move the page, and not the list */
+
+    bool compares;        /* with the baseline run */
+    uint32_t base_kernel; /* or with this kernel of the run, unless WP_NONE */
+
+    /* In place of the view. */
+    const wp_metric *explained;
+    bool helping;
+
+    /* Lines of text, with the styles of view/style.h. */
+    wp_out page;
+    WP_VEC(const char *) lines;
+    size_t page_columns, scroll;
+    bool stale;
+    wp_names page_metrics; /* the keys of those that it is about */
+
+    wp_asking asking;
+    bool any_metric; /* and not just the page's */
+    char typed[WP_TYPED_BYTES], search[WP_TYPED_BYTES], filter[WP_TYPED_BYTES];
+    WP_VEC(uint32_t) offers; /* views or metrics */
+    wp_cursor offer;
+    wp_error message; /* for the bottom line, until the next key */
+    bool done;
+} wp_browser;
+
+/* browser.c. A filter that is refused leaves all as it was. */
+wp_status wp_browser_init(wp_browser *b, const wp_tui_setup *setup, wp_error *err);
+void wp_browser_free(wp_browser *b);
+wp_status wp_browser_filter(wp_browser *b, const char *text, wp_error *err);
+wp_status wp_browser_list_kernels(wp_browser *b, wp_error *err);
+wp_status wp_browser_list_offers(wp_browser *b, wp_error *err);
+
+/* NULL where the cursor is on all kernels. */
+const wp_kernel_stats *wp_browser_kernel(const wp_browser *b, size_t row);
+
+/* pages.c: a request that the data cannot meet becomes the page's text. */
+wp_status wp_browser_fill_page(wp_browser *b, size_t columns, wp_error *err);
+
+/* keys.c: `key` is from ncurses, and `rows` the height of a page. */
+wp_status wp_browser_press(wp_browser *b, int key, size_t rows, wp_error *err);
+void wp_keys_describe(wp_document *document);
+
+/* screen.c */
+typedef struct {
+    size_t list_columns; /* 0 if the page takes all */
+    size_t page_left, page_columns, rows;
+} wp_panes;
+
+void wp_screen_set_up(bool colour);
+wp_panes wp_screen_panes(const wp_browser *b);
+void wp_screen_draw(wp_browser *b);
+
+#endif

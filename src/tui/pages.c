@@ -1,0 +1,233 @@
+/* The page on the right. Each is written by the view that the command line uses, into memory. */
+#include <string.h>
+
+#include "tui/browser.h"
+#include "view/comparison.h"
+#include "view/diagnosis.h"
+#include "view/explain.h"
+#include "view/occupancy.h"
+#include "view/writers.h"
+
+enum { MOST_ROWS = 200, MOST_SHAPES = 50 };
+
+typedef struct {
+    wp_browser *b;
+    wp_selected_run subject, baseline; /* narrowed to one kernel, if the cursor is on one */
+    const wp_kernel_stats *kernel;
+    wp_choices choices;
+    wp_document document;
+    wp_arena arena;
+} page;
+
+static wp_status note_metric(page *p, const char *key, wp_error *err)
+{
+    return wp_names_add(&p->b->page_metrics, key) == WP_NONE ? wp_fail_memory(err) : WP_OK;
+}
+
+static wp_status write_findings(page *p, wp_error *err)
+{
+    wp_diagnosis *d;
+    WP_TRY(
+        wp_diagnose(&p->subject.selection, p->subject.arch, (wp_diagnosis_options){ 0 }, &d, err));
+    wp_document_notices(&p->document, &p->subject.run->notices);
+    wp_status status = wp_diagnosis_write(
+        d, &p->subject, p->kernel ? WP_DIAGNOSIS_ALL : WP_DIAGNOSIS_SCREEN, &p->document, err);
+    for (const wp_finding *f = d->verdicts->findings;
+         f < d->verdicts->findings + d->verdicts->finding_count; f++)
+        for (size_t i = 0; status == WP_OK && i < f->rule->metric_count; i++)
+            status = note_metric(p, f->rule->metrics[i], err);
+    if (p->kernel)
+        wp_document_heading(&p->document, WP_HEADING_TABLE, "Whole name");
+    if (p->kernel)
+        wp_document_line(&p->document, WP_STYLE_FAINT, "%s",
+                         wp_names_text(&p->subject.run->kernels, p->kernel->kernel));
+    wp_diagnosis_free(d);
+    return status;
+}
+
+static wp_status write_occupancy(page *p, wp_error *err)
+{
+    wp_run_occupancy occupancy;
+    wp_status status = wp_run_occupancy_of(&p->subject.selection, p->subject.arch, &occupancy, err);
+    wp_document_notices(&p->document, &occupancy.notices);
+    for (size_t i = 0; status == WP_OK && i < wp_min(occupancy.shapes.n, MOST_SHAPES); i++) {
+        const wp_shape_occupancy *shape = &occupancy.shapes.at[i];
+        wp_shape_occupancy_write(shape, p->b->labels[shape->kernel->kernel], &p->document);
+    }
+    if (occupancy.shapes.n > MOST_SHAPES)
+        wp_document_line(&p->document, WP_STYLE_FAINT, "%zu more launch shapes are not shown.",
+                         occupancy.shapes.n - MOST_SHAPES);
+    wp_run_occupancy_free(&occupancy);
+    return status;
+}
+
+/* `panel` is NULL for all. */
+static wp_status choose(page *p, const wp_arch *arch, const wp_panel *panel, wp_error *err)
+{
+    const char *word = panel ? panel->key : NULL;
+    WP_TRY(wp_arch_choose(arch, &(wp_strings){ &word, panel ? 1 : 0, 1 }, &p->choices, err));
+    for (wp_choice *c = p->choices.at; panel && c < p->choices.at + p->choices.n; c++) {
+        /* Channels stay summarised, as in the full report. */
+        c->named = !c->row || !c->row->per_channel;
+        if (c->row && c->row->metric)
+            WP_TRY(note_metric(p, c->row->metric->key, err));
+    }
+    return WP_OK;
+}
+
+static wp_status write_panel(page *p, const wp_panel *panel, wp_error *err)
+{
+    static const wp_roofline_options roofline;
+    wp_report *report;
+    wp_report_options options = { .eval = p->b->eval,
+                                  .brief_channels = true,
+                                  .roofline = &roofline };
+    WP_TRY(choose(p, p->subject.arch, panel, err));
+    WP_TRY(wp_report_new(&p->subject, &p->choices, options, &report, err));
+    wp_status status = wp_report_write_document(
+        report, &(wp_view){ .bare = true, .most_rows = MOST_ROWS }, &p->document, err);
+    wp_report_free(report);
+    return status;
+}
+
+/* The baseline is a kernel of this run, or else the other run's kernel of the same name. */
+static wp_status find_baseline(page *p, wp_rename *rename, wp_error *err)
+{
+    const wp_browser *b = p->b;
+    const wp_selected_run *from =
+        b->base_kernel != WP_NONE ? b->setup->subject : b->setup->baseline;
+    if (b->base_kernel == WP_NONE && !b->compares)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "There is no baseline. Press b on a kernel to compare the "
+                       "others with it, or start with two runs: tui OLD NEW.");
+    if (b->base_kernel != WP_NONE && !p->kernel)
+        return wp_fail(err, WP_BAD_INPUT, "The baseline is one kernel; choose another to compare.");
+    p->baseline = *from;
+    p->baseline.selection = (wp_selection){ 0 };
+    if (!p->kernel)
+        return wp_selection_filter(&from->selection, &(wp_filter){ 0 }, &p->baseline.selection,
+                                   err);
+    const char *name = wp_names_text(&p->subject.run->kernels, p->kernel->kernel);
+    uint32_t kernel =
+        b->base_kernel != WP_NONE ? b->base_kernel : wp_names_find(&from->run->kernels, name);
+    *rename = (wp_rename){ { kernel, p->kernel->kernel } };
+    WP_TRY(wp_selection_of_kernel(&from->selection, kernel, &p->baseline.selection, err));
+    return p->baseline.selection.count
+               ? WP_OK
+               : wp_fail(err, WP_BAD_INPUT, "The baseline has no kernel of this name.");
+}
+
+static wp_status write_change(page *p, const wp_panel *panel, wp_error *err)
+{
+    wp_rename rename;
+    WP_TRY(find_baseline(p, &rename, err));
+    WP_TRY(choose(p, p->baseline.arch, panel, err));
+    wp_comparison_request request = {
+        .selection = { &p->baseline.selection, &p->subject.selection },
+        .arch = { p->baseline.arch, p->subject.arch },
+        .choices = &p->choices,
+        .eval = p->b->eval,
+        .renames = &rename,
+        .rename_count = p->b->base_kernel != WP_NONE,
+        .risk = WP_USUAL_RISK,
+        .drift_percent = WP_USUAL_DRIFT_PERCENT,
+        .findings = !panel,
+    };
+    wp_comparison *comparison;
+    WP_TRY(wp_comparison_new(&request, &comparison, err));
+    wp_compared compared = { .subject = { &p->baseline, &p->subject }, .comparison = comparison };
+    wp_status status = wp_compared_label(&compared, &p->arena, err);
+    if (status == WP_OK)
+        status = panel ? wp_compared_write_panels(&compared, 1, &p->document, err)
+                       : wp_compared_write_document(&compared, MOST_ROWS, &p->document, err);
+    wp_comparison_free(comparison);
+    return status;
+}
+
+static wp_status write_explanation(page *p, const wp_metric *metric, wp_error *err)
+{
+    wp_explanation explanation = {
+        .question = { metric, NULL,
+                      metric->formula && metric->formula->per_channel ? 0 : WP_NO_CHANNEL },
+        .arch = p->subject.arch,
+        .others = &p->subject.arch,
+        .other_count = 1,
+        .normal = p->b->eval.normal,
+        .selection = &p->subject.selection,
+    };
+    return wp_explanation_write(&explanation, &p->document, err);
+}
+
+static wp_status write_view(page *p, wp_error *err)
+{
+    const wp_browser *b = p->b;
+    const wp_tui_view *view = &b->views.at[b->view];
+    bool compares = b->compares ||
+                    (b->base_kernel != WP_NONE && p->kernel && p->kernel->kernel != b->base_kernel);
+    switch (view->kind) {
+    case WP_VIEW_FINDINGS:
+        return write_findings(p, err);
+    case WP_VIEW_OCCUPANCY:
+        return write_occupancy(p, err);
+    case WP_VIEW_CHANGE:
+        return write_change(p, NULL, err);
+    case WP_VIEW_SAMPLES:
+        return b->setup->write_samples(b->setup->argument, &p->subject, &p->document, err);
+    default:
+        return compares && view->panel->table_count && view->panel->tables->kind == WP_TABLE_METRICS
+                   ? write_change(p, view->panel, err)
+                   : write_panel(p, view->panel, err);
+    }
+}
+
+static wp_status write_page(page *p, wp_error *err)
+{
+    wp_browser *b = p->b;
+    if (b->helping) {
+        wp_keys_describe(&p->document);
+        return WP_OK;
+    }
+    if (!b->rows.n)
+        return wp_fail(err, WP_BAD_INPUT, "No kernel has that in its name; Esc ends the search.");
+    if (p->kernel)
+        WP_TRY(wp_selection_of_kernel(&b->subject.selection, p->kernel->kernel,
+                                      &p->subject.selection, err));
+    if (b->explained)
+        return write_explanation(p, b->explained, err);
+    wp_names_free(&b->page_metrics);
+    return write_view(p, err);
+}
+
+static wp_status split_lines(wp_browser *b, wp_error *err)
+{
+    if (!wp_out_text(&b->page))
+        return wp_fail_memory(err);
+    char *rest = b->page.text;
+    for (const char *line; rest && *rest && (line = strsep(&rest, "\n"));)
+        if (!WP_PUSH(b->lines, line))
+            return wp_fail_memory(err);
+    return WP_OK;
+}
+
+wp_status wp_browser_fill_page(wp_browser *b, size_t columns, wp_error *err)
+{
+    page p = { .b = b,
+               .subject = b->subject,
+               .kernel = wp_browser_kernel(b, b->row.at),
+               .document = { .out = &b->page, .columns = columns, .colour = true } };
+    wp_out_free(&b->page);
+    b->lines.n = 0;
+    b->page_columns = columns;
+    b->stale = false;
+    wp_status status = write_page(&p, err);
+    if (status == WP_BAD_INPUT || status == WP_BAD_USAGE) {
+        wp_document_line(&p.document, WP_STYLE_PLAIN, "%s", err->message);
+        status = WP_OK;
+    }
+    if (p.subject.selection.dispatches != b->subject.selection.dispatches)
+        wp_selection_free(&p.subject.selection);
+    wp_selection_free(&p.baseline.selection);
+    free(p.choices.at);
+    wp_arena_free(&p.arena);
+    return status == WP_OK ? split_lines(b, err) : status;
+}

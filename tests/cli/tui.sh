@@ -1,0 +1,152 @@
+#!/usr/bin/env bash
+# The terminal browser, in tmux.
+# shellcheck source=../support/harness.sh
+source "$(dirname "$0")/../support/harness.sh"
+source "$TESTS/support/workload.sh"
+
+term() {
+    LC_ALL=C.UTF-8 tmux -u -f /dev/null -S "$PWD/socket" "$@"
+}
+
+# start ARGUMENT...: at 80 by 24, from a shell that records the exit status and the terminal's state.
+start() {
+    need_program tmux
+    trap 'term kill-server 2>/dev/null || true' EXIT
+    cat >session.sh <<'END'
+trap : INT QUIT
+ulimit -c 0
+echo 'before the browser'
+stty -g >before
+sh -c 'echo $$ >pid && exec "$@"' sh "$@" 2>err
+status=$?
+stty -g >after
+echo "status $status"
+sleep 600
+END
+    term new-session -d -x 80 -y 24 -c "$PWD" env LC_ALL=C bash session.sh "$WAVEPROF" "$@"
+}
+
+# sees TEXT: waits until the screen has it and is not at work, and leaves the screen in `screen`.
+sees() {
+    local tries
+    for ((tries = 0; tries < 600; tries++)); do
+        term capture-pane -p >screen
+        ! { grep -qF -- "$1" screen && ! grep -q 'working…' screen; } || return 0
+        sleep 0.05
+    done
+    fail "the screen lacks '$1': $(cat screen err)"
+}
+
+keys() {
+    term send-keys "$@"
+}
+
+ends_with() {
+    sees "status $1"
+    has screen 'before the browser'
+    lacks screen '? keys'
+    cmp before after
+}
+
+demo() {
+    "$BUILD/waveprof-synth" "$1" --arch gfx90a --dispatches 108 "${@:2}" >/dev/null
+}
+
+test_the_page_follows_the_kernel_and_the_view() {
+    demo run
+    start tui run
+    sees 'Limiter'
+    has screen 'synthetic ·'
+    keys / transp Enter
+    sees 'Kernels with transp'
+    sees 'LDS bank conflicts'
+    lacks screen gemm
+    keys v 'memory chart' Enter
+    sees 'Memory Chart ›'
+    keys v roofl Enter
+    sees 'GFLOP/s'
+    keys '?'
+    sees 'make this kernel the baseline'
+    keys q
+    ends_with 0
+}
+
+test_numbers_follow_normalisation_and_filter_and_are_explained() {
+    abc_workload w
+    start analyze w --tui
+    sees 'all 3'
+    keys Tab / l2.hits Enter
+    sees '146.67 = 146.67 requests per kernel'
+    keys n
+    sees '(146.67) / (23.33) = 6.29'
+    keys f '--gpu-id 1' Enter
+    sees '(100) / (20) = 5 requests per wave'
+    keys f C-u '--gpu-id 7' Enter
+    sees 'GPU'
+    keys Escape
+    keys v 'l2 cache' Enter e 'hit rate' Enter
+    sees '100 * 100 / (100 + 100) = 50 %'
+}
+
+test_a_kernel_or_a_run_can_be_the_baseline() {
+    abc_workload w
+    start tui w
+    sees 'all 3'
+    keys Down b Down Right Tab
+    sees '-33.3%'
+    has screen 'against A'
+    keys q
+    ends_with 0
+    term kill-server
+    demo old
+    demo new --optimised
+    rm socket
+    start tui old new
+    sees 'against old'
+    keys / transp Enter Tab
+    sees 'faster'
+    keys v lds Enter
+    sees 'Conflict'
+    has screen '%'
+}
+
+test_it_survives_any_size() {
+    abc_workload w
+    start tui w
+    sees 'all 3'
+    term resize-window -x 3 -y 2
+    keys Down Right Right Right Tab v Escape
+    term resize-window -x 150 -y 40
+    sees 'all 3'
+    sees 'q quit'
+    same "$(grep -n 'q quit' screen | cut -d: -f1)" 40
+}
+
+test_a_kernels_name_cannot_act_on_the_terminal() {
+    workload w SQ_WAVES <<<$'0,evil\e[2J\e]0;x\aname,1000,1\n1,%s%n,500,1'
+    start tui w
+    sees 'all 2'
+    has screen '[2J'
+    has screen '%s%n'
+}
+
+test_every_way_out_restores_the_terminal() {
+    local pair
+    abc_workload w
+    for pair in INT:130 TERM:143 HUP:129 QUIT:131; do
+        rm -f socket
+        start tui w
+        sees 'all 3'
+        kill "-${pair%:*}" "$(cat pid)"
+        ends_with "${pair#*:}"
+        term kill-server
+    done
+}
+
+test_without_a_terminal_it_names_what_to_use() {
+    abc_workload w
+    exits 2 tui w
+    has err 'needs a terminal'
+}
+
+run_tests "$@"
