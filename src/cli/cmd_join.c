@@ -1,6 +1,7 @@
 /* `waveprof join`: passes into one workload, with an account of what matched. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -10,7 +11,7 @@
 #include "ingest/workload.h"
 #include "view/layout.h"
 
-enum { MOST_SHOWN = 10 };
+enum { MOST_SHOWN = 10, NAME_BYTES = 120 };
 
 static const wp_option options[] = {
     { "path", 'p', WP_TAKES_ONE, "INPUT", "an input, which may also be given bare", NULL },
@@ -117,7 +118,8 @@ static void write_mismatches(const wp_join_report *report, wp_document *document
         const wp_kernel_mismatch *row = &report->mismatches.at[i];
         wp_layout_printf(&table, WP_STYLE_PLAIN, "%s%s%s", row->part, *row->part ? "/" : "",
                          row->pass);
-        wp_layout_cell(&table, WP_STYLE_PLAIN, row->kernel);
+        wp_layout_printf(&table, WP_STYLE_PLAIN, "%.*s%s", NAME_BYTES, row->kernel,
+                         strlen(row->kernel) > NAME_BYTES ? "..." : "");
         add_count(&table, document, row->grid, false);
         add_count(&table, document, (double)row->expected, false);
         add_count(&table, document, (double)row->found, false);
