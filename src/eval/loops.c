@@ -54,8 +54,8 @@ static inline bool is_true(double value)
         out[i] = (value);                                                                          \
     break
 
-WP_VECTORISED static void apply(wp_op op, size_t count, double *restrict out, const double *a, const double *b,
-                  const double *c)
+WP_VECTORISED static void apply(wp_op op, size_t count, double *restrict out, const double *a,
+                                const double *b, const double *c)
 {
     switch (op) {
     case WP_OP_NEGATE:

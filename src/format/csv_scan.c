@@ -111,7 +111,8 @@ AVX2 INLINE void write_offsets(int32_t *out, size_t at, uint64_t bits)
     __m256i start = _mm256_set1_epi32((int32_t)at);
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++, bits >>= 8) {
-        __m256i places = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&bit_places[bits & 255]));
+        __m256i places =
+            _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&bit_places[bits & 255]));
         _mm256_storeu_si256((void *)out, _mm256_add_epi32(start, places));
         start = _mm256_add_epi32(start, _mm256_set1_epi32(8));
         out += _mm_popcnt_u64(bits & 255);
@@ -137,14 +138,16 @@ AVX2 static size_t scan_avx2(const wp_csv_scanner *scanner, wp_csv_row *row, siz
 
 /* The digits of two fields, each at the end of 16 bytes that are otherwise zero. Lane `pair` of
  * each half of `lengths` has a field's length. Where it ends in ".0" the bytes move up by two. */
-AVX2 INLINE __m256i load_digits(const char *low_end, const char *high_end, __m256i lengths, int pair)
+AVX2 INLINE __m256i load_digits(const char *low_end, const char *high_end, __m256i lengths,
+                                int pair)
 {
     const __m256i places = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
     const __m256i from_end = _mm256_sub_epi8(_mm256_set1_epi8(15), places);
-    __m256i bytes = _mm256_loadu2_m128i((const void *)(high_end - 16), (const void *)(low_end - 16));
-    __m256i inside =
-        _mm256_cmpgt_epi8(_mm256_shuffle_epi8(lengths, _mm256_set1_epi8((char)(4 * pair))), from_end);
+    __m256i bytes =
+        _mm256_loadu2_m128i((const void *)(high_end - 16), (const void *)(low_end - 16));
+    __m256i inside = _mm256_cmpgt_epi8(
+        _mm256_shuffle_epi8(lengths, _mm256_set1_epi8((char)(4 * pair))), from_end);
     __m256i digits = _mm256_and_si256(_mm256_xor_si256(bytes, _mm256_set1_epi8('0')), inside);
     __m256i pointed = _mm256_cmpeq_epi16(digits, _mm256_set1_epi16('.' ^ '0'));
     pointed = _mm256_shuffle_epi8(pointed, _mm256_set1_epi8(15));
@@ -173,7 +176,8 @@ AVX2 INLINE void store_numbers(double *out, __m128i upper, __m128i lower)
     _mm256_storeu_pd(out, _mm256_add_pd(scaled, _mm256_cvtepi32_pd(lower)));
 }
 
-/* Converts the eight fields that end at ends[i] and have the given lengths, unless one is no count. */
+/* Converts the eight fields that end at ends[i] and have the given lengths, unless one is no count.
+ */
 AVX2 INLINE bool eight_counts(const char *text, const int32_t *ends, __m256i lengths, double *out)
 {
     __m256i digits[4], highest = _mm256_setzero_si256();
@@ -221,7 +225,8 @@ AVX2 static bool counts_avx2(const wp_csv_row *row, const uint32_t *columns, siz
             _mm256_storeu_si256((void *)picked, pick_eight(bounds + 1, columns + i));
             ends = picked;
         }
-        __m256i lengths = _mm256_sub_epi32(_mm256_sub_epi32(load_eight(ends), starts), _mm256_set1_epi32(1));
+        __m256i lengths =
+            _mm256_sub_epi32(_mm256_sub_epi32(load_eight(ends), starts), _mm256_set1_epi32(1));
         if (!eight_counts(text, ends, lengths, out + i)) {
             _mm256_zeroupper();
             any_missing |= counts_plain(row, columns + i, 8, out + i);

@@ -46,10 +46,10 @@ typedef struct {
     wp_csv_file file;
     wp_csv_kind kind;
     wp_csv_columns spelling;
-    uint32_t column[WP_ROLES]; /* or WP_NONE */
-    WP_VEC(uint32_t) counters; /* the columns of a wide table that have no role */
+    uint32_t column[WP_ROLES];                /* or WP_NONE */
+    WP_VEC(uint32_t) counters;                /* the columns of a wide table that have no role */
     wp_csv_span launch_spans[WP_ROLE_ID + 1]; /* the columns of a wp_launch; then zeros */
-    bool recased;              /* somebody changed the header's letter case */
+    bool recased;                             /* somebody changed the header's letter case */
 } wp_csv_layout;
 
 /* `context` may be NULL. The layout needs closing even on failure. */

@@ -42,7 +42,9 @@ static void vector_scanners_split_like_the_plain_one(void **state)
 static char *write_field(char *at, uint64_t *seed)
 {
     static const char *const endings[] = { ".0", ".000000", ".25", ".0625e+02", "x", ".", " " };
-    for (uint64_t digits = test_random(seed) % 40 ? 1 + test_random(seed) % 14 : test_random(seed) % 20; digits; digits--)
+    for (uint64_t digits = test_random(seed) % 40 ? 1 + test_random(seed) % 14
+                                                  : test_random(seed) % 20;
+         digits; digits--)
         *at++ = (char)('0' + test_random(seed) % 10);
     uint64_t dice = test_random(seed) % 200;
     return dice < 100 ? stpcpy(at, endings[dice < WP_COUNT(endings) ? dice : 0]) : at;
