@@ -11,7 +11,7 @@ round_cost() {
             else error("a round failed") end'
 }
 
-# shellcheck source=../../tests/support/sysfs.sh
+# shellcheck source=../../tests/support/sysfs.sh disable=SC2153
 (source "$ROOT/tests/support/sysfs.sh" && sysfs_machine "$SCRATCH/sys" mi300x 8)
 packed=$(round_cost 800-817)
 single=$(for field in {800..817}; do round_cost "$field"; done |

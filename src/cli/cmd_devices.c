@@ -53,19 +53,17 @@ static void write_numbering(const wp_topology *topology, wp_document *document)
     bool opencl_differs = false;
     for (size_t i = 0; i < topology->count; i++)
         opencl_differs |= topology->devices[i].opencl_index != topology->devices[i].hip_index;
-    const wp_layout_spec columns[] = {
-        { "HIP", .kind = WP_COLUMN_RIGHT },
-        { "OpenCL", .kind = WP_COLUMN_RIGHT, .hidden = !opencl_differs },
-        { "KFD node", .kind = WP_COLUMN_RIGHT },
-        { "KFD id", .kind = WP_COLUMN_RIGHT },
-        { "PCI order", .kind = WP_COLUMN_RIGHT },
-        { "PCI address", .kind = WP_COLUMN_TEXT },
-        { "Model", .kind = WP_COLUMN_TEXT, .least = 8 },
-        { "Partition", .kind = WP_COLUMN_TEXT, .optional = true },
-    };
     wp_layout table = { 0 };
-    for (size_t i = 0; i < WP_COUNT(columns); i++)
-        wp_layout_column(&table, columns[i]);
+    wp_layout_column(&table, (wp_layout_spec){ "HIP", .kind = WP_COLUMN_RIGHT });
+    wp_layout_column(
+        &table, (wp_layout_spec){ "OpenCL", .kind = WP_COLUMN_RIGHT, .hidden = !opencl_differs });
+    wp_layout_column(&table, (wp_layout_spec){ "KFD node", .kind = WP_COLUMN_RIGHT });
+    wp_layout_column(&table, (wp_layout_spec){ "KFD id", .kind = WP_COLUMN_RIGHT });
+    wp_layout_column(&table, (wp_layout_spec){ "PCI order", .kind = WP_COLUMN_RIGHT });
+    wp_layout_column(&table, (wp_layout_spec){ "PCI address", .kind = WP_COLUMN_TEXT });
+    wp_layout_column(&table, (wp_layout_spec){ "Model", .kind = WP_COLUMN_TEXT, .least = 8 });
+    wp_layout_column(&table,
+                     (wp_layout_spec){ "Partition", .kind = WP_COLUMN_TEXT, .optional = true });
     for (size_t i = 0; i < topology->count; i++)
         add_row(&table, &topology->devices[i]);
     wp_layout_write(&table, document);

@@ -16,7 +16,7 @@ typedef struct wp_counter_set wp_counter_set;
 wp_status wp_counting_open(const uint32_t *kfd_ids, size_t count, wp_error *err);
 
 /* Counters that the SDK lacks are left out, and `*unknown` then names one of them. */
-wp_status wp_counting_prepare(size_t gpu, const wp_counter *const *counters, size_t count,
+wp_status wp_counting_prepare(size_t index, const wp_counter *const *counters, size_t count,
                               const wp_counter_set **out, const char **unknown, wp_error *err);
 
 /* A GPU counts one set at a time, from zero. */

@@ -88,6 +88,7 @@ test_a_gpu_that_crashes_the_sdk_is_tried_less_and_less_while_others_count() {
     check 'all(.[].gpus[]; .values."gpu.power" == 450) and .[-1].gpus[0].errors.crash == 0' rounds
     check 'any(.[]; .gpus[0].counted and (.gpus[1].counted | not))' rounds
     # It waits 0.1, 0.2 and 0.4 s between the four crashes.
+    # shellcheck disable=SC2016
     check '[range(1; 5) as $n | first(.[] | select(.gpus[1].errors.crash == $n)).time] |
         .[3] - .[2] > 0.35' rounds
 }

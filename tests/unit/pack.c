@@ -48,7 +48,7 @@ static void add_group(example *e, unsigned mask, uint64_t *seed)
 
 static void make_example(example *e, uint64_t seed)
 {
-    *e = (example){ .problem = { e->slots, e->registers, e->groups } };
+    *e = (example){ .problem = { e->slots, e->registers, .groups = e->groups } };
     size_t blocks = e->problem.block_count = 1 + test_random(&seed) % MOST_BLOCKS;
     size_t registers = e->problem.register_count = 4 + test_random(&seed) % (MOST_REGISTERS - 3);
     for (size_t b = 0; b < blocks; b++)
