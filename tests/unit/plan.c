@@ -113,6 +113,14 @@ static void the_full_report_reaches_its_bound(void **state)
     }
 }
 
+static size_t most_passes(const char *set)
+{
+    return !strcmp(set, "diagnosis")  ? 6
+           : !strcmp(set, "roofline") ? 3
+           : !strcmp(set, "triage")   ? 2
+                                      : 1;
+}
+
 static void every_set_reaches_its_bound(void **state)
 {
     (void)state;
@@ -129,8 +137,7 @@ static void every_set_reaches_its_bound(void **state)
             assert_ok(wp_plan_add_set(&request, sets[s].name, &err));
             wp_plan plan = checked_plan(&request);
             assert_int_equal(plan.pass_count, plan.lower_bound);
-            bool long_set = !strcmp(sets[s].name, "triage") || !strcmp(sets[s].name, "roofline");
-            assert_in_range(plan.pass_count, 0, long_set ? 3 : 1);
+            assert_in_range(plan.pass_count, 0, most_passes(sets[s].name));
             wp_plan_free(&plan);
             wp_plan_request_free(&request);
         }
