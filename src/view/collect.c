@@ -36,7 +36,7 @@ static bool push_blocks(const wp_report *report, wp_strings *words)
             const wp_metric *metric = row->source->metric;
             const char *own = metric ? metric->key : row->source->id;
             bool alone = by_metric || !t->panel || (metric && metric->on_request && row->named);
-            ok = push_once(words, start, alone && own ? own : t->panel->id);
+            ok = push_once(words, start, alone ? own : t->panel->id);
         }
     if (!by_metric && !named && lacking_panels == panels)
         words->n = start;

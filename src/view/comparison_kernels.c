@@ -41,7 +41,7 @@ void wp_time_change_describe(const wp_comparison_writer *w, const wp_change *cha
     const wp_figure_style *figures = &w->document->figures;
     wp_kernel_status status = wp_time_status(change);
     if (isnan(change->percent)) {
-        wp_out_printf(out, "not known: the %s has no durations",
+        wp_out_printf(out, "no time to compare: the %s has no durations",
                       isnan(change->baseline) ? "baseline" : "other run");
         return;
     }
@@ -154,6 +154,7 @@ static void write_block(wp_comparison_writer *w, const wp_kernel_change *k)
     if (k->status == WP_KERNEL_FASTER || k->status == WP_KERNEL_SLOWER)
         wp_out_printf(&text, "; %s %s", wp_figure_time(figures, fabs(k->lost_ns)).text,
                       k->lost_ns < 0 ? "gained" : "lost");
+    if (!isnan(k->change.percent))
     wp_out_printf(&text, " over %s %s", wp_figure_count(figures, (double)launches).text,
                   wp_plural(launches, "launch", "launches"));
     wp_document_line(w->document, style_of(k->status), "%s", text_of(w, &text));

@@ -228,7 +228,9 @@ static void write_group_heading(wp_text_writer *w)
 
 static void write_summary(wp_text_writer *w)
 {
-    if (w->report->notices.list.n || w->notes.written || w->document->markdown)
+    /* The verdict ends with a gap of its own. */
+    bool spaced = w->report->diagnosis && !w->view->listing;
+    if (w->notes.written || (!spaced && (w->report->notices.list.n || w->document->markdown)))
         wp_document_gap(w->document);
     wp_text_summary(w);
 }
