@@ -155,8 +155,8 @@ static void write_block(wp_comparison_writer *w, const wp_kernel_change *k)
         wp_out_printf(&text, "; %s %s", wp_figure_time(figures, fabs(k->lost_ns)).text,
                       k->lost_ns < 0 ? "gained" : "lost");
     if (!isnan(k->change.percent))
-    wp_out_printf(&text, " over %s %s", wp_figure_count(figures, (double)launches).text,
-                  wp_plural(launches, "launch", "launches"));
+        wp_out_printf(&text, " over %s %s", wp_figure_count(figures, (double)launches).text,
+                      wp_plural(launches, "launch", "launches"));
     wp_document_line(w->document, style_of(k->status), "%s", text_of(w, &text));
     wp_out_free(&text);
     write_values(w, k);
