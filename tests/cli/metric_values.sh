@@ -41,18 +41,30 @@ record() {
     pass "$@" >w/pmc_perf.csv
 }
 
+# report [FLAG...]: the JSON of `w` in `out`, and a line for each of its values in `values`.
+report() {
+    wp analyze w --format json "$@"
+    jq -r '.runs[0].metrics[] | "\(.id) \(.key) " + (.values | to_entries[] | "\(.key) \(.value)")' out >values
+}
+
 analyze() {
     record "$@"
-    wp analyze w --format json
+    report
+}
+
+# cells METRIC COLUMN: its value in each row that shows it.
+cells() {
+    awk -v metric="$1" -v column="$2" '($1 == metric "" || $2 == metric) && $3 == column { print $4 }' values
 }
 
 # is METRIC COLUMN NUMBER, where NUMBER may be arithmetic.
 is() {
-    check "metric(\"$1\").values.$2 | if near($3) then true else . end"
+    cells "$1" "$2" | awk "{ want = $3; wrong += \$1 == \"null\" || (\$1 - want) ^ 2 > 1e-12 * want ^ 2 }
+        END { exit wrong || !NR }" || fail "$2 of $1 is '$(cells "$1" "$2")', not $3"
 }
 
 missing() {
-    check "metric(\"$1\") | .values | has(\"$2\") and .$2 == null"
+    same "$(cells "$1" "$2")" null
 }
 
 # channels COUNTER COUNT VALUE [CHANNEL=VALUE]...: adds a column for each channel to `columns`.
@@ -68,7 +80,7 @@ test_average_of_a_ratio_is_total_over_total() {
     analyze gfx90a TCC_HIT_sum=1,900 TCC_MISS_sum=9,90
     is 2.1.20 avg 90.1
     is 17.3.7 min 10
-    wp analyze w --format json --average dispatch
+    report --average dispatch
     is 2.1.20 avg '(10 + 1000 / 11) / 2'
 }
 
@@ -159,7 +171,7 @@ test_hit_rate_of_all_channels_covers_every_xcd_and_spreads_over_them() {
     is 18.1.0 avg '100 * 1280 / 1310'
     is 18.1.0 min 25
     is 18.1.0 max 100
-    is 18.1.0 std_dev '75 / (128 | sqrt)'
+    is 18.1.0 std_dev '75 / sqrt(128)'
     is l2.imbalance avg '40 / (1310 / 128)'
     is l2.busiest_channel_load avg 4
 }
@@ -168,7 +180,7 @@ test_scalar_and_instruction_latencies_are_in_cycles() {
     record gfx942 SQC_ICACHE_REQ=70
     pass SQ_ACCUM_PREV_HIRES=4000 SQC_DCACHE_REQ=100 >w/SQC_DCACHE_INFLIGHT_LEVEL.csv
     pass SQ_ACCUM_PREV_HIRES=1050 SQ_IFETCH=50 >w/SQ_IFETCH_LEVEL.csv
-    wp analyze w --format json
+    report
     is 3.1.33 value 40
     is 3.1.39 value 21
 }
@@ -191,7 +203,7 @@ test_busy_cus_is_a_mean_that_reaches_the_whole_gpu() {
 test_occupancy_divides_by_the_cycles_of_its_own_pass() {
     record gfx942 GRBM_GUI_ACTIVE=16000
     pass SQ_ACCUM_PREV_HIRES=2500000 GRBM_GUI_ACTIVE=8000 >w/SQ_LEVEL_WAVES.csv
-    wp analyze w --format json
+    report
     is 2.1.16 avg 2500
     is 7.2.7 avg 2500
 }
@@ -199,7 +211,7 @@ test_occupancy_divides_by_the_cycles_of_its_own_pass() {
 test_level_finds_its_divisor_in_another_pass() {
     record gfx942 SQ_INSTS_LDS=50
     pass SQ_ACCUM_PREV_HIRES=3200 >w/SQ_INST_LEVEL_LDS.csv
-    wp analyze w --format json
+    report
     is 12.2.2 avg 64
 }
 
@@ -217,7 +229,7 @@ test_no_events_give_no_value() {
 test_dispatch_without_events_stays_out_of_the_minimum() {
     analyze gfx90a TCC_EA_ATOMIC_sum=0,10 TCC_EA_ATOMIC_LEVEL_sum=0,5000
     is 17.2.11 min 500
-    wp analyze w --format json --average dispatch
+    report --average dispatch
     is 3.1.52 value 500
 }
 
@@ -267,7 +279,7 @@ test_memory_chart_counts_matrix_instructions_once() {
 
 test_mi100_instruction_mix_has_valu_and_vmem() {
     record gfx908 SQ_INSTS_VALU=160 SQ_INSTS_VMEM=32 SQ_INSTS_LDS=4
-    wp analyze w -b 10.1 --format json
+    report -b 10.1
     is insts.valu avg 160
     is insts.vmem avg 32
     is 10.1.0 avg 4
