@@ -31,6 +31,9 @@ typedef WP_VEC(const char *) wp_strings;
      ((v).at = wp_vec_grow((v).at, &(v).capacity, count, sizeof *(v).at),                          \
       (v).at && (count) <= (v).capacity))
 
+/* Just past the last item. An empty array may be NULL, to which not even 0 may be added. */
+#define WP_END(v) ((v).n ? (v).at + (v).n : (v).at)
+
 #define WP_PUSH(v, ...) (WP_RESERVE(v, (v).n + 1) && ((v).at[(v).n++] = (__VA_ARGS__), true))
 
 /* Returns the array, moved or not; `*capacity` stays as it was if it could not grow. */

@@ -38,7 +38,7 @@ wp_status wp_notices_by_side(const wp_notices own[WP_SIDES], wp_notices *out, wp
 {
     static const char *const names[WP_SIDES] = { "baseline", "other run" };
     for (size_t s = 0; s < WP_SIDES; s++)
-        for (const wp_notice *n = own[s].list.at; n < own[s].list.at + own[s].list.n; n++)
+        for (const wp_notice *n = own[s].list.at; n < WP_END(own[s].list); n++)
             WP_TRY(wp_notices_add(out, err, n->code, "%s: %s",
                                   has_message(&own[!s], n->message) ? "both runs" : names[s],
                                   n->message));

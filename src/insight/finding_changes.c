@@ -33,7 +33,8 @@ static bool note_side(wp_comparison *c, wp_kernel_change *k, const wp_verdict *c
     const wp_run *run = c->request.selection[side]->run;
     const wp_finding **only = wp_arena_alloc(&c->arena, own->finding_count, sizeof *only);
     k->only[side].findings = only;
-    for (const wp_finding *f = own->findings; only && f < own->findings + own->finding_count; f++)
+    for (const wp_finding *f = own->findings; only && f && f < own->findings + own->finding_count;
+         f++)
         if (!f->harmless && is_clear_of(c->diagnoses[!side], verdicts[!side], f->rule->key) &&
             holds_shape(run, &k->pair.side[side], f->shape))
             only[k->only[side].count++] = f;

@@ -8,7 +8,7 @@ static bool chooses_whole_table(const wp_choices *choices, const wp_panel_table 
 {
     const wp_panel_table *own = NULL;
     size_t rows = 0;
-    for (const wp_choice *c = choices->at; c < choices->at + choices->n; c++)
+    for (const wp_choice *c = choices->at; c < WP_END(*choices); c++)
         if (c->table && c->channel == WP_NO_CHANNEL && strcmp(c->table->id, table->id) == 0) {
             own = c->table;
             rows++;
@@ -20,9 +20,9 @@ static bool chooses_whole_table(const wp_choices *choices, const wp_panel_table 
 static bool chooses_whole_panel(const wp_choices *choices, const wp_panel *panel)
 {
     const wp_choice *c = choices->at;
-    while (c < choices->at + choices->n && !(c->panel && strcmp(c->panel->id, panel->id) == 0))
+    while (c < WP_END(*choices) && !(c->panel && strcmp(c->panel->id, panel->id) == 0))
         c++;
-    bool whole = c < choices->at + choices->n;
+    bool whole = c < WP_END(*choices);
     for (size_t i = 0; whole && i < c->panel->table_count; i++)
         whole = chooses_whole_table(choices, &c->panel->tables[i]);
     return whole;
@@ -39,7 +39,7 @@ static wp_status translate_places(const wp_choices *choices, const wp_choices *a
                                   wp_error *err)
 {
     bool whole = false;
-    for (const wp_choice *item = all->at; item < all->at + all->n; item++) {
+    for (const wp_choice *item = all->at; item < WP_END(*all); item++) {
         if (item == all->at || item[-1].table != item->table)
             whole = chooses_whole_table(choices, item->table) ||
                     chooses_whole_panel(choices, item->panel);
@@ -47,7 +47,7 @@ static wp_status translate_places(const wp_choices *choices, const wp_choices *a
         taken.named = choices->at->named;
         if (whole && !WP_PUSH(*out, taken))
             return wp_fail_memory(err);
-        for (const wp_choice *c = choices->at; !whole && c < choices->at + choices->n; c++) {
+        for (const wp_choice *c = choices->at; !whole && c < WP_END(*choices); c++) {
             taken.channel = c->channel;
             if (is_same_row(c, item) && !WP_PUSH(*out, taken))
                 return wp_fail_memory(err);
@@ -58,7 +58,7 @@ static wp_status translate_places(const wp_choices *choices, const wp_choices *a
 
 static const wp_row *find_row(const wp_choices *choices, const char *key)
 {
-    for (const wp_choice *c = choices->at; c < choices->at + choices->n; c++)
+    for (const wp_choice *c = choices->at; c < WP_END(*choices); c++)
         if (c->row && strcmp(c->row->key, key) == 0)
             return c->row;
     return NULL;
@@ -73,7 +73,7 @@ wp_status wp_choices_translate(const wp_choices *choices, const wp_arch *arch, w
     if (status == WP_OK)
         status = translate_places(choices, &all, out, err);
     /* The rest are in another table on this GPU, or in none. */
-    for (const wp_choice *c = choices->at; status == WP_OK && c < choices->at + choices->n; c++)
+    for (const wp_choice *c = choices->at; status == WP_OK && c < WP_END(*choices); c++)
         if (c->row && c->named && !find_row(out, c->row->key) &&
             wp_arch_metric(arch, c->row->key) && !WP_PUSH(keys, c->row->key))
             status = wp_fail_memory(err);
@@ -163,7 +163,7 @@ static wp_status add_row(lister *l, const wp_choice *choice, int32_t channel, si
 
 static wp_status add_choices(lister *l, const wp_choices *choices, size_t channels, size_t side)
 {
-    for (const wp_choice *c = choices->at; c < choices->at + choices->n; c++) {
+    for (const wp_choice *c = choices->at; c < WP_END(*choices); c++) {
         if (c->row && (!c->row->per_channel || c->channel != WP_NO_CHANNEL))
             WP_TRY(add_row(l, c, c->channel, side));
         else if (c->row && c->named)

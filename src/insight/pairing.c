@@ -131,7 +131,7 @@ static void pair_kernels(pairer *p, const wp_rename *renames, size_t rename_coun
 {
     side *a = &p->sides[WP_BASELINE], *b = &p->sides[WP_OTHER];
     const wp_names *names = &a->selection->run->kernels;
-    for (const wp_rename *r = renames; r < renames + rename_count; r++)
+    for (const wp_rename *r = renames; r && r < renames + rename_count; r++)
         if (is_free(a, r->kernel[WP_BASELINE]) && is_free(b, r->kernel[WP_OTHER]))
             pair_tilings(p, r->kernel[WP_BASELINE], r->kernel[WP_OTHER]);
     for (uint32_t old = 0; old < wp_names_count(names); old++) {

@@ -43,7 +43,7 @@ static wp_status put_metrics(const wp_compared *compared, wp_csv_writer *csv,
 {
     wp_arena arena = { 0 };
     bool ok = true;
-    for (const wp_metric_change *m = metrics; ok && m < metrics + count; m++) {
+    for (const wp_metric_change *m = metrics; ok && m && m < metrics + count; m++) {
         const wp_measure *of = m->measure;
         record r = { pair ? "kernel-metric" : "metric",
                      pair,

@@ -159,7 +159,7 @@ static void write_check(const writer *w, const wp_limit_check *check)
     wp_json_integer(json, "checked", check->checked);
     wp_json_integer(json, "unjudged", check->unjudged);
     wp_json_array(json, "beyond_limit");
-    for (const wp_excess *e = check->excesses.at; e < check->excesses.at + check->excesses.n; e++) {
+    for (const wp_excess *e = check->excesses.at; e < WP_END(check->excesses); e++) {
         wp_json_object(json, NULL);
         wp_json_string(json, "name",
                        e->pair ? wp_pair_name(w->compared, e->pair, WP_BASELINE) : NULL);

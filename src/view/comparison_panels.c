@@ -93,8 +93,7 @@ static bool write_tables(panel_writer *w)
     bool ok = true;
     for (size_t c = 0; c < w->count; c++) {
         const wp_measures *measures = &w->compared[c].comparison->measures;
-        for (const wp_measure *m = measures->list.at;
-             ok && m < measures->list.at + measures->list.n; m++) {
+        for (const wp_measure *m = measures->list.at; ok && m < WP_END(measures->list); m++) {
             uint32_t number = wp_names_add(&ids, m->table ? m->table->id : "");
             ok = number != WP_NONE && (number < firsts.n || WP_PUSH(firsts, m));
         }

@@ -52,7 +52,7 @@ static void write_totals(const wp_comparison_writer *w)
 static void write_excesses(const wp_comparison_writer *w, const wp_limit_check *check, bool certain)
 {
     size_t count = 0;
-    for (const wp_excess *e = check->excesses.at; e < check->excesses.at + check->excesses.n; e++) {
+    for (const wp_excess *e = check->excesses.at; e < WP_END(check->excesses); e++) {
         if (e->certain != certain || count++ >= MOST_EXCESSES)
             continue;
         wp_out text = { 0 };
