@@ -121,6 +121,20 @@ rules:
       - if: insts.valu_per_mfma > 4
         say: Overlap softmax, scaling and conversions with the MFMAs.
 
+  padded-work:
+    title: More arithmetic than is useful
+    # The counters see every operation of a matrix instruction's tile, padding included.
+    when: KNOWN($useful_flops) and ops.flops > 1.1 * $useful_flops
+    weight: 1 - $useful_flops / ops.flops
+    evidence:
+      executed_flops: ops.flops
+      useful_flops: $useful_flops
+      useful_percent: 100 * $useful_flops / ops.flops
+    finding: >-
+      A dispatch executes {executed_flops} operations for the {useful_flops} that it needs:
+      {useful_percent}% are useful, and every FLOP rate counts the rest too.
+    advice: Choose tiles that divide the problem, or batch small problems into one tile.
+
   idle-lanes:
     title: Idle lanes
     when: $lanes < 0.75 or $filled_lanes < $wave_size

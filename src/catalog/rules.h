@@ -15,6 +15,7 @@ typedef enum {
     WP_GIVEN_WAVE_SPREAD, /* how far the passes' wave counts differ, in percent */
     WP_GIVEN_CYCLES_LOST, /* 1 if the cycle counter was collected and read zero */
     WP_GIVEN_MIN_BYTES,
+    WP_GIVEN_USEFUL_FLOPS,
     WP_GIVEN_EMPTY_KERNEL_NS,
     WP_GIVEN_OCCUPANCY, /* theoretical, in percent */
     WP_GIVEN_RESIDENT_WAVES,

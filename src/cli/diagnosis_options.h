@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "insight/diagnosis.h"
 
-/* --min-bytes and --empty-kernel. */
+/* --min-bytes, --useful-flops and --empty-kernel. */
 extern const wp_option_group wp_diagnosis_option_group;
 
 wp_status wp_args_diagnosis(const wp_args *args, wp_diagnosis_options *out, wp_error *err);

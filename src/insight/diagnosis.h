@@ -11,6 +11,7 @@
 /* What only the user can know; 0 if not given. */
 typedef struct {
     double min_bytes;       /* that a dispatch has to move */
+    double useful_flops;    /* that a dispatch has to do */
     double empty_kernel_ns; /* the duration of a kernel that does nothing */
 } wp_diagnosis_options;
 

@@ -60,6 +60,7 @@ void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t gro
     out[WP_GIVEN_CYCLES_LOST] = wp_result_lost_cycles(result, group) &&
                                 isnan(wp_result_value(result, group, givens->cycles, WP_STAT_AVG));
     out[WP_GIVEN_MIN_BYTES] = if_given(givens->options.min_bytes);
+    out[WP_GIVEN_USEFUL_FLOPS] = if_given(givens->options.useful_flops);
     out[WP_GIVEN_EMPTY_KERNEL_NS] = if_given(givens->options.empty_kernel_ns);
     wp_occupancy occupancy;
     if (wp_occupancy_of_shape(givens->arch, shape, givens->registers, &occupancy))

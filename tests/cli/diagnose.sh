@@ -244,6 +244,18 @@ test_idle_lanes() {
     has out 'Round the size up to 256'
 }
 
+test_padded_work_needs_the_users_count() {
+    local none
+    mapfile -t none < <(printf '%s=0\n' SQ_INSTS_VALU_{ADD,MUL,FMA,TRANS}_F{16,32,64} \
+        SQ_INSTS_VALU_MFMA_MOPS_F{16,32,64})
+    silent padded-work "${none[@]}" SQ_INSTS_VALU_MFMA_MOPS_BF16=128
+    FLAGS=(--useful-flops 1024)
+    finds padded-work null "${none[@]}" SQ_INSTS_VALU_MFMA_MOPS_BF16=128
+    has out '1.6% are useful'
+    FLAGS=(--useful-flops 60000)
+    silent padded-work "${none[@]}" SQ_INSTS_VALU_MFMA_MOPS_BF16=128
+}
+
 test_matrix_starved() {
     finds matrix-starved '1 / 0.49' SQ_VALU_MFMA_BUSY_CYCLES=196000000
     silent matrix-starved SQ_VALU_MFMA_BUSY_CYCLES=204000000
