@@ -21,6 +21,10 @@ values:
   # The lanes that the workgroup's size lets a wave have.
   filled_lanes: launch.workgroup_size / CEIL(launch.workgroup_size / $wave_size)
 
+  # Older recordings did not count the narrowest types.
+  matrix_flops: COALESCE(mfma.flops, $wide_matrix_flops if $wide_matrix_flops > 0 else None)
+  wide_matrix_flops: mfma.flops_f64 + mfma.flops_f32 + mfma.flops_f16 + mfma.flops_bf16
+
   # The time that the matrix operations would take at each type's peak, over the time taken.
   matrix_peak_share: >-
     (COALESCE(mfma.flops_f64 / $mfma_f64_ops_per_cycle, 0) +
@@ -30,7 +34,7 @@ values:
     COALESCE(mfma.iops_i8 / $mfma_i8_ops_per_cycle, 0) +
     COALESCE(mfma.flops_f8 / $mfma_f8_ops_per_cycle, 0) +
     COALESCE(mfma.flops_f6f4 / $mfma_f6f4_ops_per_cycle, 0)) / peak_cu_clock
-    if mfma.flops + mfma.iops_i8 > 0 else None
+    if $matrix_flops > 0 or mfma.iops_i8 > 0 else None
 
 rules:
   compute-limit:
@@ -48,7 +52,7 @@ rules:
       salu_percent: 100 * $salu_load
       mfma_percent: 100 * $mfma_load
       valu_gflop_s: valu.flops
-      mfma_gflop_s: mfma.flops
+      mfma_gflop_s: $matrix_flops
       percent_of_matrix_peak: 100 * $matrix_peak_share
       f64_percent: 100 * $f64_share
       fma_percent: 100 * $fma_share
@@ -59,7 +63,7 @@ rules:
     finding:
       - if: $mfma_load == $busiest
         say: The matrix cores are busy {mfma_percent}% of the time.
-      - if: $mfma_load == $busiest and mfma.flops > 0
+      - if: $mfma_load == $busiest and $matrix_flops > 0
         say: >-
           They reach {mfma_gflop_s} GFLOP/s, {percent_of_matrix_peak}% of the peak at the highest
           clock.
@@ -104,14 +108,14 @@ rules:
     weight: 0.2
     evidence:
       mfma_percent: 100 * $mfma_load
-      gflop_s: mfma.flops
+      gflop_s: $matrix_flops
       percent_of_peak: 100 * $matrix_peak_share
       valu_per_mfma: insts.valu_per_mfma
       lds_per_mfma: insts.lds_per_mfma
       vmem_per_mfma: insts.vmem_per_mfma
     finding:
       - The matrix cores are busy {mfma_percent}% of the time.
-      - if: mfma.flops > 0
+      - if: $matrix_flops > 0
         say: They reach {gflop_s} GFLOP/s, {percent_of_peak}% of the peak.
       - >-
         Each MFMA comes with {valu_per_mfma} vector, {lds_per_mfma} LDS and {vmem_per_mfma} memory

@@ -16,8 +16,8 @@ rules:
     weight: 0.5
     evidence:
       launches: $launches
-      median_ns: MEDIAN(Duration)
-      total_ns: SUM(Duration)
+      median_ns: $median_ns
+      total_ns: $total_ns
     finding: >-
       It is launched {launches} times, for a median of {median_ns:time}, and launching costs a few
       microseconds by itself.
@@ -38,9 +38,13 @@ rules:
       cus: $cu_per_gpu
       idle_cus: $cu_per_gpu - $workgroups
     finding: The grid's workgroups ({workgroups}) leave {idle_cus} of {cus} CUs with nothing to do.
-    advice: >-
-      Launch at least {cus} workgroups: use smaller tiles, split the reduction (split-K), or batch
-      several problems.
+    advice:
+      - if: not $of_runtime
+        say: >-
+          Launch at least {cus} workgroups: use smaller tiles, split the reduction (split-K), or
+          batch several problems.
+      - if: $of_runtime
+        say: Merge small copies and fills into larger ones.
 
   partial-last-round:
     title: Partial last round

@@ -8,11 +8,21 @@ values:
   fast_clock: kernel.clock > 1.1 * $max_sclk
   short: kernel.time < 50e3 or (kernel.time < 1e6 and COALESCE(kernel.clock > 1.01 * $max_sclk, 0))
 
+  # A plain rocprof run often has only the profiler's derived counters. FETCH_SIZE misses half of
+  # what gfx950 reads.
+  derived_fabric_reads:
+    formula: { gfx950: None, default: 1024 * AVG(FETCH_SIZE) }
+  fabric_reads: COALESCE(fabric.read_bytes, $derived_fabric_reads)
+  fabric_writes: COALESCE(fabric.write_bytes, 1024 * AVG(WRITE_SIZE))
+  fabric_bytes: COALESCE(fabric.bytes, $fabric_reads + $fabric_writes)
+  fabric_rate: COALESCE(fabric.bandwidth, $fabric_bytes / kernel.time)
+  l2_hits: COALESCE(l2.hit_rate, AVG(L2CacheHit))
+
   # More than the hardware can move means that counts or durations are wrong. The Infinity Cache
   # lets the fabric carry about three times what the HBM can.
   fabric_limit:
     formula: { "gfx908, gfx90a": 1.1 * hbm_peak, default: 3.5 * hbm_peak }
-  impossible_rate: fabric.bandwidth > $fabric_limit or vl1d.l2_bandwidth > 1.1 * l2_peak
+  impossible_rate: $fabric_rate > $fabric_limit or vl1d.l2_bandwidth > 1.1 * l2_peak
   traffic_trusted: { formula: 1, unless: $impossible_rate }
   has_infinity_cache: { formula: { "gfx908, gfx90a": 0, default: 1 } }
   shares_host_memory: { model: MI300A }
@@ -27,17 +37,17 @@ values:
   valu_load:
     side: compute
     label: vector units
-    formula: valu.utilization / 100
+    formula: COALESCE(valu.utilization, AVG(VALUBusy)) / 100
     at_most: { gfx950: 2.2, default: 1.1 } # gfx950 can issue two instructions at once
   salu_load:
     side: compute
     label: scalar units
-    formula: salu.utilization / 100
+    formula: COALESCE(salu.utilization, AVG(SALUBusy)) / 100
     at_most: 1.1
   mfma_load:
     side: compute
     label: matrix cores
-    formula: mfma.utilization / 100
+    formula: COALESCE(mfma.utilization, AVG(MfmaUtil)) / 100
     at_most: 1.1
   lds_load:
     side: memory
@@ -57,7 +67,7 @@ values:
   fabric_load:
     side: memory
     label: fabric
-    formula: fabric.bandwidth / $fabric_roof
+    formula: $fabric_rate / $fabric_roof
     unless: $impossible_rate
 
   # The busiest of the loads within a compute unit.
@@ -78,12 +88,16 @@ values:
 
   wait: { formula: wave.wait_share / 100, at_most: 1.01 }
   conflicts: { formula: lds.conflict_share / 100, at_most: 1.01 }
-  lanes: { formula: valu.active_threads / $wave_size, at_most: 1.01 }
+  lanes:
+    formula: COALESCE(valu.active_threads / $wave_size, AVG(VALUUtilization) / 100)
+    at_most: 1.01
 
   # The launch
 
   workgroups: CEIL(launch.workgroups)
-  tiny: MEDIAN(Duration) < 20000 and $launches >= 100 and $time_share >= 10
+  tiny: >-
+    $median_ns < 20000 and MEDIAN(Duration) < 20000 and $launches / $members >= 100 and
+    $time_share >= 10
   small_grid: $workgroups < $cu_per_gpu
 
 limiters:
@@ -104,7 +118,7 @@ limiters:
     when: $saturated and ($valu_load == $busiest or $salu_load == $busiest)
   launch:
     label: launch
-    when: $tiny or $small_grid
+    when: ($tiny or $small_grid) and not $collective
   latency:
     label: latency
     when: $underused and $wait > 0.5

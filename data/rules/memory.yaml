@@ -1,5 +1,16 @@
 # The way to memory: LDS, the caches and the fabric.
 
+values:
+  # Every kernel fetches its arguments uncached, and those may be most of what it reads. Such
+  # traffic counts only in a direction with 64 KiB, and a fiftieth of all the bytes.
+  least_direction: MAX(65536, COALESCE(fabric.bytes / 50, 0))
+  reads_matter: COALESCE(fabric.read_bytes > $least_direction, 1)
+  writes_matter: COALESCE(fabric.write_bytes > $least_direction, 1)
+  remote_reads: fabric.remote_read_share > 10 and $reads_matter
+  remote_writes: fabric.remote_write_share > 10 and $writes_matter
+  uncached_reads: fabric.uncached_read_share > 10 and $reads_matter
+  uncached_writes: fabric.uncached_write_share > 10 and $writes_matter
+
 rules:
   memory-bandwidth:
     title: Memory bandwidth
@@ -7,13 +18,13 @@ rules:
     when: $fabric_load >= 0.6 and $fabric_load == $busiest
     bound: 1 / $fabric_load
     evidence:
-      gb_s: fabric.bandwidth
-      read_gb_s: fabric.read_bandwidth
-      write_gb_s: fabric.write_bandwidth
+      gb_s: $fabric_rate
+      read_gb_s: COALESCE(fabric.read_bandwidth, $fabric_reads / kernel.time)
+      write_gb_s: COALESCE(fabric.write_bandwidth, $fabric_writes / kernel.time)
       roof_gb_s: $fabric_roof
       roof_measured: KNOWN($measured_fabric_roof)
       percent_of_roof: 100 * $fabric_load
-      bytes: fabric.bytes
+      bytes: $fabric_bytes
       flop_per_byte: intensity.fabric
       wait_percent: 100 * $wait
     finding:
@@ -138,13 +149,13 @@ rules:
     title: Poor L2 reuse
     # A streaming kernel misses by nature, so only the user's --min-bytes can show waste.
     when: >-
-      KNOWN($min_bytes) and l2.hit_rate < 50 and $fabric_load > 0.5 and
-      fabric.bytes > 1.5 * $min_bytes
+      KNOWN($min_bytes) and $l2_hits < 50 and $fabric_load > 0.5 and
+      $fabric_bytes > 1.5 * $min_bytes
     cuts: fabric_load
-    share: 1 - $min_bytes / fabric.bytes
+    share: 1 - $min_bytes / $fabric_bytes
     evidence:
-      l2_hit_percent: l2.hit_rate
-      bytes: fabric.bytes
+      l2_hit_percent: $l2_hits
+      bytes: $fabric_bytes
       min_bytes: $min_bytes
     finding: >-
       A dispatch moves {bytes:bytes} where {min_bytes:bytes} would do, and {l2_hit_percent}% of L2
@@ -171,8 +182,8 @@ rules:
   remote-traffic:
     title: Remote or uncached traffic
     when: >-
-      (fabric.remote_read_share > 10 or fabric.remote_write_share > 10 or
-      fabric.uncached_read_share > 10 or fabric.uncached_write_share > 10) and $traffic_trusted
+      ($remote_reads or $remote_writes or $uncached_reads or $uncached_writes) and
+      $traffic_trusted
     bound: $headroom
     weight: 0.02
     evidence:
@@ -180,17 +191,17 @@ rules:
       remote_write_percent: fabric.remote_write_share
       uncached_read_percent: fabric.uncached_read_share
       uncached_write_percent: fabric.uncached_write_share
-      bytes: fabric.bytes
+      bytes: $fabric_bytes
       link_read_stall_percent: fabric.read_stall_link
       pcie_read_stall_percent: fabric.read_stall_pcie
     finding:
-      - if: fabric.remote_read_share > 10
+      - if: $remote_reads
         say: "{remote_read_percent}% of fabric reads leave local memory."
-      - if: fabric.remote_write_share > 10
+      - if: $remote_writes
         say: "{remote_write_percent}% of fabric writes leave local memory."
-      - if: fabric.uncached_read_share > 10
+      - if: $uncached_reads
         say: "{uncached_read_percent}% of fabric reads are uncached."
-      - if: fabric.uncached_write_share > 10
+      - if: $uncached_writes
         say: "{uncached_write_percent}% of fabric writes are uncached."
       - A dispatch moves {bytes:bytes} in all.
     advice:

@@ -34,4 +34,4 @@ rules:
       - if: $slow_from_remote
         say: Check which GPU and NUMA domain that process is bound to, and where its data lies.
       - if: not ($slow_from_work or $slow_from_clock or $slow_from_remote)
-        say: Compare it with another rank (compare, with --rank after each input).
+        say: Compare it with another rank (compare -p JOB --rank A -p JOB --rank B).

@@ -8,6 +8,7 @@ values:
     (KNOWN(mfma.utilization) and not KNOWN($mfma_load)) or
     (KNOWN(lds.utilization) and not KNOWN($lds_load)) or
     (KNOWN(vl1d.tag_load) and not KNOWN($l1_load))
+  other_launches_ns: (SUM(Duration) - MAX(Duration)) / (COUNT(Duration) - 1)
   impossible_part: >-
     wave.wait_share > 101 or lds.conflict_share > 101 or valu.active_threads > 1.01 * $wave_size
 
@@ -22,7 +23,7 @@ rules:
       duration_ns: kernel.time
       implied_clock_mhz: kernel.clock
       max_clock_mhz: $max_sclk
-      fabric_gb_s: fabric.bandwidth
+      fabric_gb_s: $fabric_rate
       l2_gb_s: vl1d.l2_bandwidth
       largest_load_percent: >-
         MAX(COALESCE(valu.utilization, 0), COALESCE(salu.utilization, 0),
@@ -42,11 +43,11 @@ rules:
         say: >-
           The cycle count implies a clock of {implied_clock_mhz} MHz over {duration_ns:time}, on a
           GPU that reaches {max_clock_mhz}, so every utilization reads low.
-      - if: fabric.bandwidth > $fabric_limit
+      - if: $fabric_rate > $fabric_limit
         say: >-
           Fabric traffic comes to {fabric_gb_s} GB/s, more than the hardware can move, so its counts
           or the duration are wrong.
-      - if: $impossible_rate and not COALESCE(fabric.bandwidth > $fabric_limit, 0)
+      - if: $impossible_rate and not COALESCE($fabric_rate > $fabric_limit, 0)
         say: >-
           L2 traffic comes to {l2_gb_s} GB/s, more than the hardware can move, so its counts or the
           duration are wrong.
@@ -84,6 +85,28 @@ rules:
     evidence: { duration_ns: kernel.time }
     finding: >-
       It is short ({duration_ns:time}), so its loads read low and any bound is rough.
+
+  one-long-launch:
+    title: One long launch
+    kind: caveat
+    when: MAX(Duration) > 5 * $other_launches_ns and MAX(Duration) > SUM(Duration) / 2
+    evidence: { longest_ns: MAX(Duration), others_mean_ns: $other_launches_ns }
+    finding: >-
+      One launch takes {longest_ns:time} and the rest {others_mean_ns:time} each, so the figures are
+      mostly that one's.
+    advice: If it is the first, which may wait for pages to move, --launch '> 1' leaves it out.
+
+  derived-counters:
+    title: Derived counters
+    kind: caveat
+    when: >-
+      (KNOWN($fabric_load) and not KNOWN(fabric.bandwidth)) or
+      (KNOWN($valu_load) and not KNOWN(valu.utilization)) or
+      (KNOWN($salu_load) and not KNOWN(salu.utilization)) or
+      (KNOWN($mfma_load) and not KNOWN(mfma.utilization))
+    finding: >-
+      Its loads rest on the profiler's derived counters, such as FETCH_SIZE and VALUBusy, whose
+      formulas cannot be checked here.
 
   low-clock:
     title: Low clock

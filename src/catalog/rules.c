@@ -10,15 +10,18 @@
 enum { MOST_VALUES = 256 };
 
 static const char *const given_names[WP_GIVENS] = {
-    "busiest",           "loads_known",        "launches",       "time_share",
-    "wave_spread",       "cycles_lost",        "min_bytes",      "useful_flops",
-    "empty_kernel_ns",   "occupancy",          "resident_waves", "resident_workgroups",
-    "next_waves",        "held_by_vgprs",      "held_by_sgprs",  "held_by_lds",
-    "held_by_workgroup", "vgprs_used",         "vgprs_to_shed",  "sgprs_to_shed",
-    "lds_to_shed",       "next_workgroup",     "slow_site",      "slow_rank",
-    "slow_members",      "slow_time_ratio",    "slow_over_mean", "slow_work_ratio",
-    "slow_clock_ratio",  "slow_remote_points", "slow_from_work", "slow_from_clock",
-    "slow_from_remote",
+    "busiest",         "loads_known",       "launches",
+    "time_share",      "total_ns",          "median_ns",
+    "members",         "wave_spread",       "cycles_lost",
+    "min_bytes",       "useful_flops",      "empty_kernel_ns",
+    "occupancy",       "resident_waves",    "resident_workgroups",
+    "next_waves",      "held_by_vgprs",     "held_by_sgprs",
+    "held_by_lds",     "held_by_workgroup", "vgprs_used",
+    "vgprs_to_shed",   "sgprs_to_shed",     "lds_to_shed",
+    "next_workgroup",  "slow_site",         "slow_rank",
+    "slow_members",    "slow_time_ratio",   "slow_over_mean",
+    "slow_work_ratio", "slow_clock_ratio",  "slow_remote_points",
+    "slow_from_work",  "slow_from_clock",   "slow_from_remote",
 };
 
 typedef struct {
@@ -90,7 +93,7 @@ static wp_status read_choice(const loader *l, const wp_entry *entry, const char 
 
 static wp_status read_value(const loader *l, const wp_entry *entry, wp_rule_value *value)
 {
-    static const char *const fields[] = { "formula", "roof", "model", "unless",
+    static const char *const fields[] = { "formula", "roof", "model", "kernel", "unless",
                                           "at_most", "side", "label", NULL };
     static const char *const sides[] = { "compute", "memory", NULL };
     if (entry->value->kind != WP_YAML_MAP)
@@ -101,9 +104,10 @@ static wp_status read_value(const loader *l, const wp_entry *entry, wp_rule_valu
     value->side = (wp_side)(WP_SIDE_COMPUTE + side);
     value->roof = wp_yaml_text(wp_yaml_get(entry->value, "roof"));
     value->model = wp_yaml_text(wp_yaml_get(entry->value, "model"));
+    value->kernel = wp_yaml_text(wp_yaml_get(entry->value, "kernel"));
     value->label = entry->name;
     WP_TRY(wp_arch_pick_text(l->arch, wp_yaml_get(entry->value, "label"), &value->label, l->err));
-    if (!value->roof && !value->model)
+    if (!value->roof && !value->model && !value->kernel)
         WP_TRY(parse_needed(l, entry, "formula", &value->formula));
     WP_TRY(parse_field(l, entry, "unless", &value->unless));
     return parse_field(l, entry, "at_most", &value->at_most);
@@ -314,7 +318,7 @@ static wp_status read_rule(const loader *l, const wp_entry *entry, wp_rule *rule
 {
     static const char *const fields[] = { "title",   "kind",   "when",   "bound",
                                           "cuts",    "share",  "weight", "evidence",
-                                          "finding", "advice", NULL };
+                                          "finding", "advice", "alone",  NULL };
     static const char *const kinds[] = { "symptom", "limit", "distrust", "caveat", NULL };
     int kind = WP_RULE_SYMPTOM;
     WP_TRY(wp_yaml_expect(entry->value, WP_YAML_MAP, "a rule", l->err));
@@ -323,6 +327,9 @@ static wp_status read_rule(const loader *l, const wp_entry *entry, wp_rule *rule
     *rule = (wp_rule){ .key = entry->name, .kind = (wp_rule_kind)kind, .cuts = WP_NONE };
     WP_TRY(read_text(l, entry, "title", &rule->title));
     WP_TRY(parse_needed(l, entry, "when", &rule->when));
+    const wp_yaml *alone = wp_yaml_get(entry->value, "alone");
+    if (alone)
+        WP_TRY(wp_yaml_bool(alone, &rule->alone, l->err));
     WP_TRY(read_bound(l, entry, rule));
     WP_TRY(read_evidence(l, entry, rule));
     return read_sentences(l, entry, rule);

@@ -12,6 +12,9 @@ typedef enum {
     WP_GIVEN_LOADS_KNOWN, /* 1 if every load that the GPU can count is known, else missing */
     WP_GIVEN_LAUNCHES,    /* of the kernel, in all its shapes */
     WP_GIVEN_TIME_SHARE,  /* likewise, in percent */
+    WP_GIVEN_TOTAL_NS,    /* likewise */
+    WP_GIVEN_MEDIAN_NS,   /* likewise */
+    WP_GIVEN_MEMBERS,     /* the ranks, nodes or GPUs that ran it */
     WP_GIVEN_WAVE_SPREAD, /* how far the passes' wave counts differ, in percent */
     WP_GIVEN_CYCLES_LOST, /* 1 if the cycle counter was collected and read zero */
     WP_GIVEN_MIN_BYTES,
@@ -50,8 +53,9 @@ typedef enum { WP_SIDE_NONE, WP_SIDE_COMPUTE, WP_SIDE_MEMORY } wp_side;
 typedef struct {
     const char *name;
     const wp_node *formula;
-    const char *roof;  /* in place of a formula: this column of roofline.csv */
-    const char *model; /* or 1 on this model of GPU, and 0 on the others */
+    const char *roof;   /* in place of a formula: this column of roofline.csv */
+    const char *model;  /* or 1 on this model of GPU, and 0 on the others */
+    const char *kernel; /* or 1 for a kernel whose name matches this pattern of the shell's kind */
 
     /* The value is not trusted if `unless` holds, or if it is above `at_most`. */
     const wp_node *unless, *at_most;
@@ -95,6 +99,7 @@ typedef struct {
     const char *key, *title;
     wp_rule_kind kind;
     const wp_node *when;
+    bool alone; /* where it fires, no other symptom or limit is looked for */
 
     /* The most that the kernel can gain: a formula, or what follows if the part `share` of the
      * work of the load `cuts` goes away. */

@@ -5,6 +5,7 @@
 #include "cli/input.h"
 #include "view/collect.h"
 #include "view/diagnosis.h"
+#include "view/ranks.h"
 #include "view/title.h"
 
 static const wp_option content_options[] = {
@@ -36,6 +37,7 @@ static wp_status describe_run(const session *s, size_t i, wp_json *json, wp_erro
     wp_json_string(json, "path", subject->path);
     wp_json_string(json, "gpu_arch", subject->arch->name);
     wp_json_bool(json, "synthetic", subject->run->synthetic);
+    wp_spread_write_json(&s->diagnoses.at[i]->ranks, WP_ALL_KERNELS, false, json);
     wp_collect_write_json(&words, json);
     wp_json_close(json);
     free(words.at);

@@ -30,7 +30,7 @@ static wp_status judge_group(work *w, const wp_result *result, size_t index, con
     wp_givens_fill(&w->givens, result, index, d->verdicts[d->count - 1].kernel, shape, given);
     if (d->ranks.kernels)
         wp_givens_fill_ranks(run, &d->ranks.kernels[d->count - 1], given);
-    wp_judge_open(&w->judge, result, index, run->sites.at[first->site].gpu, given);
+    wp_judge_open(&w->judge, result, index, first, given);
     WP_TRY(wp_verdict_add(&w->builder, group, err));
     return wp_context_check(run->context, err);
 }
@@ -98,6 +98,14 @@ void wp_diagnosis_free(wp_diagnosis *diagnosis)
     wp_notices_free(&diagnosis->notices);
     wp_arena_free(&diagnosis->arena);
     free(diagnosis);
+}
+
+bool wp_verdict_lacks_counters(const wp_verdict *verdict)
+{
+    bool lacks = verdict->limiter_lacks_counters;
+    for (size_t i = 0; i < verdict->unjudged_count; i++)
+        lacks = lacks || verdict->unjudged[i].marks & WP_MARK_NO_COUNTER;
+    return lacks;
 }
 
 const char *wp_limiter_key(const wp_limiter *limiter)

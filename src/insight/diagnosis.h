@@ -91,6 +91,9 @@ wp_status wp_diagnose(const wp_selection *selection, const wp_arch *arch,
                       wp_diagnosis_options options, wp_diagnosis **out, wp_error *err);
 void wp_diagnosis_free(wp_diagnosis *diagnosis);
 
+/* Whether more counters would settle its limiter or a rule. */
+bool wp_verdict_lacks_counters(const wp_verdict *verdict);
+
 /* "memory" and so on, or "unknown"; and the same for people. */
 const char *wp_limiter_key(const wp_limiter *limiter);
 const char *wp_limiter_label(const wp_limiter *limiter);

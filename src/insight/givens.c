@@ -56,6 +56,9 @@ void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t gro
         out[i] = NAN;
     out[WP_GIVEN_LAUNCHES] = (double)kernel->count;
     out[WP_GIVEN_TIME_SHARE] = kernel->percent;
+    out[WP_GIVEN_TOTAL_NS] = kernel->total_ns;
+    out[WP_GIVEN_MEDIAN_NS] = kernel->median_ns;
+    out[WP_GIVEN_MEMBERS] = 1;
     out[WP_GIVEN_WAVE_SPREAD] = wave_spread(givens, result, group);
     out[WP_GIVEN_CYCLES_LOST] = wp_result_lost_cycles(result, group) &&
                                 isnan(wp_result_value(result, group, givens->cycles, WP_STAT_AVG));
@@ -69,6 +72,7 @@ void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t gro
 
 void wp_givens_fill_ranks(const wp_run *run, const wp_spread *spread, double out[WP_GIVENS])
 {
+    out[WP_GIVEN_MEMBERS] = (double)spread->count;
     if (!spread->slow_count)
         return;
     out[WP_GIVEN_SLOW_SITE] = spread->slowest->site;

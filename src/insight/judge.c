@@ -1,5 +1,6 @@
 #include "insight/judge.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -58,12 +59,12 @@ void wp_judge_free(wp_judge *judge)
     free(judge->settled);
 }
 
-void wp_judge_open(wp_judge *judge, const wp_result *result, size_t group, uint64_t gpu,
-                   const double *given)
+void wp_judge_open(wp_judge *judge, const wp_result *result, size_t group,
+                   const wp_dispatch *example, const double *given)
 {
     judge->result = result;
     judge->group = group;
-    judge->gpu = gpu;
+    judge->example = example;
     memset(judge->settled, 0, judge->rules->value_count * sizeof *judge->settled);
     for (size_t i = WP_GIVEN_LOADS_KNOWN + 1; i < WP_GIVENS; i++) {
         judge->values[i] = (wp_answer){ given[i], 0 };
@@ -107,6 +108,9 @@ static wp_answer apply(wp_judge *judge, const wp_node *node)
     for (size_t i = 0; i < WP_COUNT(args); i++)
         if (!isnan(args[i].value) == !isnan(answer.value))
             answer.marks |= args[i].marks;
+    /* What stands in for a value is a last resort, and is not what to collect. */
+    if (node->op == WP_OP_COALESCE && isnan(answer.value))
+        answer.marks = args[0].marks;
     /* If the events of one side never occurred, no further counter would settle the whole. */
     if (node->op == WP_OP_AND && isnan(answer.value) &&
         (args[0].marks == WP_MARK_UNDEFINED || args[1].marks == WP_MARK_UNDEFINED))
@@ -152,8 +156,13 @@ static wp_answer work_out(wp_judge *judge, const wp_rule_value *value)
                         strlen(value->model)) == 0,
             0,
         };
+    if (value->kernel) {
+        uint32_t kernel = run->shapes.at[judge->example->shape].kernel;
+        return (wp_answer){ !fnmatch(value->kernel, wp_names_text(&run->kernels, kernel), 0), 0 };
+    }
     if (value->roof) {
-        const wp_measured_roof *roof = wp_roofs_find(&run->roofs, value->roof, judge->gpu);
+        const wp_measured_roof *roof =
+            wp_roofs_find(&run->roofs, value->roof, run->sites.at[judge->example->site].gpu);
         return (wp_answer){ roof ? roof->mean : NAN, 0 };
     }
     return wp_judge_ask(judge, value->formula);
@@ -197,7 +206,7 @@ wp_status wp_judge_lacking(wp_judge *judge, const wp_node *formula, wp_names *co
     struct wp_judge_node node = identify(judge, formula);
     if (node.kind == LEAF)
         return leaf_lacks(judge, node.number, counters, err);
-    for (size_t i = 0; i < WP_COUNT(formula->arg); i++)
+    for (size_t i = 0; i < (formula->op == WP_OP_COALESCE ? 1 : WP_COUNT(formula->arg)); i++)
         WP_TRY(wp_judge_lacking(judge, formula->arg[i], counters, err));
     for (uint32_t i = WP_GIVENS; node.kind == VALUE && i < judge->rules->value_count; i++) {
         const wp_rule_value *value = &judge->rules->values[i];

@@ -26,7 +26,7 @@ typedef struct {
     /* The case in hand. */
     const wp_result *result;
     size_t group;
-    uint64_t gpu;
+    const wp_dispatch *example;
     wp_answer *values;
     bool *settled;
 } wp_judge;
@@ -36,9 +36,10 @@ wp_status wp_judge_init(wp_judge *judge, const wp_rules *rules, const wp_run *ru
                         wp_program *program, wp_error *err);
 void wp_judge_free(wp_judge *judge);
 
-/* Turns to a group. `given` has a number for each wp_given; those of the loads are ignored. */
-void wp_judge_open(wp_judge *judge, const wp_result *result, size_t group, uint64_t gpu,
-                   const double *given);
+/* Turns to a group, of which `example` is one dispatch. `given` has a number for each wp_given;
+ * those of the loads are ignored. */
+void wp_judge_open(wp_judge *judge, const wp_result *result, size_t group,
+                   const wp_dispatch *example, const double *given);
 
 /* A NULL formula is one that this GPU does not have. */
 wp_answer wp_judge_ask(wp_judge *judge, const wp_node *formula);

@@ -38,7 +38,7 @@ typedef struct {
     wp_item items[METRICS];
     wp_groups groups;
     wp_member *members; /* one for each group */
-    double *scratch;    /* likewise */
+    double *scratch;    /* one for each member of the job */
 } work;
 
 wp_status wp_ranks_counters(const wp_arch *arch, wp_names *counters, wp_error *err)
@@ -63,13 +63,25 @@ static wp_member measure(const work *w, const wp_result *result, size_t index,
     };
 }
 
-static wp_status measure_members(work *w, const wp_arch *arch, wp_error *err)
+static wp_status bind(work *w, const wp_arch *arch, wp_error *err)
 {
     WP_TRY(
         wp_program_new(w->ranks->selection->run, arch, (wp_eval_options){ 0 }, &w->program, err));
     for (size_t i = 0; i < METRICS; i++)
         WP_TRY(wp_program_add_metric(w->program, wp_arch_metric(arch, keys[i]), WP_NO_CHANNEL, 0,
                                      &w->items[i], err));
+    return WP_OK;
+}
+
+/* Groups the dispatches by member, and within that as `by` says. */
+static wp_status measure_members(work *w, unsigned by, wp_error *err)
+{
+    wp_ranks *ranks = w->ranks;
+    wp_groups_free(&w->groups);
+    WP_TRY(wp_selection_group(ranks->selection, by | (ranks->by_gpu ? WP_BY_GPU : WP_BY_RANK),
+                              &w->groups, err));
+    if (!(w->members = wp_arena_alloc(&ranks->arena, w->groups.n, sizeof *w->members)))
+        return wp_fail_memory(err);
     size_t limit = wp_program_group_limit(w->program);
     for (size_t first = 0; first < w->groups.n; first += limit) {
         size_t count = wp_min(limit, w->groups.n - first);
@@ -99,7 +111,16 @@ static double ratio_of(const wp_spread *s, wp_member_measure which)
     return s->usual[which] > 0 ? s->slowest->measures[which] / s->usual[which] : NAN;
 }
 
-static void explain(wp_spread *s)
+/* Cycles over time is a clock only for a long kernel: the counter runs on around a short one, so
+ * whatever lengthens it lowers the ratio. Equal cycles in more time leave no such doubt. */
+static bool is_a_clock(const wp_spread *s, double max_mhz)
+{
+    double cycles =
+        s->clock_ratio * ratio_of(s, WP_MEMBER_TIME_NS) / ratio_of(s, WP_MEMBER_LAUNCHES);
+    return !(s->usual[WP_MEMBER_CLOCK_MHZ] > NOTABLE_RATIO * max_mhz) || cycles < NOTABLE_RATIO;
+}
+
+static void explain(wp_spread *s, double max_mhz)
 {
     s->work_ratio = fmax(ratio_of(s, WP_MEMBER_INSTRUCTIONS), ratio_of(s, WP_MEMBER_BYTES));
     if (isnan(s->work_ratio))
@@ -108,7 +129,8 @@ static void explain(wp_spread *s)
     s->remote_points =
         s->slowest->measures[WP_MEMBER_REMOTE_PERCENT] - s->usual[WP_MEMBER_REMOTE_PERCENT];
     double least = fmax(NOTABLE_RATIO, cbrt(ratio_of(s, WP_MEMBER_TIME_NS)));
-    bool busier = s->work_ratio > least, clock = 1 / s->clock_ratio > least;
+    bool busier = s->work_ratio > least,
+         clock = 1 / s->clock_ratio > least && is_a_clock(s, max_mhz);
     if (!s->slowest->slow)
         return;
     if (busier && !(clock && 1 / s->clock_ratio > s->work_ratio))
@@ -119,8 +141,9 @@ static void explain(wp_spread *s)
         s->cause = WP_SLOW_REMOTE;
 }
 
-static void sum_up(wp_spread *s, wp_member *members, double *scratch)
+static void sum_up(wp_spread *s, wp_member *members, const work *w)
 {
+    double *scratch = w->scratch;
     size_t timed = gather(s, WP_MEMBER_TIME_NS, NAN, scratch);
     const wp_member *fastest = NULL;
     double total = 0;
@@ -149,7 +172,7 @@ static void sum_up(wp_spread *s, wp_member *members, double *scratch)
         s->slow_count += m->slow;
     }
     if (s->slowest)
-        explain(s);
+        explain(s, wp_system_number(&w->ranks->selection->run->system, "max_sclk"));
 }
 
 static wp_status count_members(wp_ranks *ranks, wp_error *err)
@@ -175,14 +198,15 @@ static wp_status compare(work *w, const wp_arch *arch, wp_error *err)
 {
     wp_ranks *ranks = w->ranks;
     const wp_selection *selection = ranks->selection;
-    WP_TRY(wp_selection_group(selection, WP_BY_KERNEL | (ranks->by_gpu ? WP_BY_GPU : WP_BY_RANK),
-                              &w->groups, err));
-    w->members = wp_arena_alloc(&ranks->arena, w->groups.n, sizeof *w->members);
-    w->scratch = wp_calloc(w->groups.n, sizeof *w->scratch);
+    w->scratch = wp_calloc(ranks->members, sizeof *w->scratch);
     ranks->kernels = wp_arena_alloc(&ranks->arena, selection->kernel_count, sizeof *ranks->kernels);
-    if (!w->members || !w->scratch || !ranks->kernels)
+    if (!w->scratch || !ranks->kernels)
         return wp_fail_memory(err);
-    WP_TRY(measure_members(w, arch, err));
+    WP_TRY(bind(w, arch, err));
+    WP_TRY(measure_members(w, 0, err));
+    ranks->all = (wp_spread){ .members = w->members, .count = w->groups.n };
+    sum_up(&ranks->all, w->members, w);
+    WP_TRY(measure_members(w, WP_BY_KERNEL, err));
     for (size_t k = 0, next = 0; k < selection->kernel_count; k++) {
         wp_spread *spread = &ranks->kernels[k];
         size_t first = next;
@@ -191,7 +215,7 @@ static wp_status compare(work *w, const wp_arch *arch, wp_error *err)
                    selection->kernels[k].kernel)
             next++;
         *spread = (wp_spread){ &selection->kernels[k], w->members + first, .count = next - first };
-        sum_up(spread, w->members + first, w->scratch);
+        sum_up(spread, w->members + first, w);
     }
     return WP_OK;
 }

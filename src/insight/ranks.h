@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const wp_selection *selection;
     wp_spread *kernels; /* for each of the selection's; NULL if the job has one member */
+    wp_spread all;      /* over all those kernels together; it has no `kernel` */
     size_t members;
     bool by_gpu, several_ranks, several_nodes;
     wp_arena arena;

@@ -158,6 +158,19 @@ static wp_status place_point(const placing *p, const wp_roof_type *type, const w
     return explain_no_traffic(p, point);
 }
 
+/* Such a kernel's few vector operations would make a point far below its true rate. */
+static bool does_uncounted_matrix_work(const placing *p)
+{
+    bool uncounted = false;
+    for (size_t t = 0; t < p->roofline->roofs.types.n; t++) {
+        wp_item item = p->rates->units[t * WP_ARITHMETIC_UNITS + WP_MATRIX_UNIT];
+        if (value_of(p, item) > 0)
+            return false;
+        uncounted = uncounted || (item != WP_NONE && isnan(value_of(p, item)));
+    }
+    return uncounted && value_of(p, p->rates->matrix_load) > 0;
+}
+
 /* A type whose operations were not counted might be the true one, which a notice then says. */
 static wp_status choose_main_type(const placing *p)
 {
@@ -175,7 +188,10 @@ static wp_status choose_main_type(const placing *p)
             kernel->main_type = &roofs->types.at[t];
         most = fmax(most, point->rate);
     }
-    if (!kernel->main_type)
+    if (!isnan(most) && does_uncounted_matrix_work(p)) {
+        kernel->main_type = NULL;
+        kernel->why_not = "its matrix cores work in a data type whose operations were not counted";
+    } else if (!kernel->main_type)
         kernel->why_not =
             !uncounted ? "it does no floating-point or matrix operations"
             : isnan(most)

@@ -11,6 +11,7 @@ typedef struct {
     size_t group;
     const wp_item *levels;
     const wp_item *units; /* WP_ARITHMETIC_UNITS for each type; WP_NONE without a counter */
+    wp_item matrix_load;  /* shows matrix work of any type */
 } wp_roof_rates;
 
 /* The roofs have their figures by now, and the kernel its room for points. */

@@ -8,11 +8,13 @@
 #include "catalog/selection.h"
 #include "insight/roof_points.h"
 
+#define MATRIX_LOAD "mfma.utilization"
+
 typedef struct {
     wp_roofline *roofline;
     const wp_arch *arch;
     wp_program *program;
-    wp_item levels[WP_MOST_LEVELS], *units;
+    wp_item levels[WP_MOST_LEVELS], *units, matrix_load;
     wp_groups kernel_groups;
     wp_group *groups;
     wp_result *result;
@@ -34,6 +36,9 @@ wp_status wp_roofline_counters(const wp_arch *arch, wp_names *counters, wp_error
     for (size_t t = 0; t < set.types.n; t++)
         for (size_t u = 0; status == WP_OK && u < WP_ARITHMETIC_UNITS; u++)
             status = add_counters(arch, &set.types.at[t].roofs[u], counters, err);
+    if (status == WP_OK && set.types.n)
+        status = add_counters(arch, &(wp_roof){ .rate = wp_arch_metric(arch, MATRIX_LOAD) },
+                              counters, err);
     free(set.types.at);
     return status;
 }
@@ -110,6 +115,8 @@ static wp_status bind_rates(builder *b)
     b->units = wp_arena_alloc(&r->arena, set->types.n * WP_ARITHMETIC_UNITS, sizeof *b->units);
     if (!b->units)
         return wp_fail_memory(b->err);
+    WP_TRY(
+        bind_rate(b, &(wp_roof){ .rate = wp_arch_metric(b->arch, MATRIX_LOAD) }, &b->matrix_load));
     for (size_t l = 0; l < set->level_count; l++)
         WP_TRY(bind_rate(b, &set->levels[l].roof, &b->levels[l]));
     for (size_t t = 0; t < set->types.n; t++)
@@ -273,7 +280,7 @@ static wp_status build(builder *b, const wp_roofline_options *options)
     WP_TRY(fill_roofs(b));
     WP_TRY(note_roofs(b));
     for (size_t k = 0; k < r->kernel_count; k++) {
-        wp_roof_rates rates = { b->result, k, b->levels, b->units };
+        wp_roof_rates rates = { b->result, k, b->levels, b->units, b->matrix_load };
         WP_TRY(wp_roof_points_place(r, &r->kernels[k], &rates, b->err));
     }
     return list_points(b);

@@ -138,6 +138,23 @@ static wp_status apply_rule(wp_verdict_builder *b, size_t number, uint32_t shape
     return take_evidence(b, rule, tally) ? WP_OK : wp_fail_memory(err);
 }
 
+static bool is_about_tuning(const wp_rule *rule)
+{
+    return rule->kind == WP_RULE_SYMPTOM || rule->kind == WP_RULE_LIMIT;
+}
+
+static wp_status apply_rules(wp_verdict_builder *b, uint32_t shape, double weight, wp_error *err)
+{
+    const wp_rules *rules = b->judge->rules;
+    const wp_rule *only = NULL;
+    for (const wp_rule *r = rules->rules; !only && r < rules->rules + rules->rule_count; r++)
+        only = r->alone && wp_answer_holds(wp_judge_ask(b->judge, r->when)) ? r : NULL;
+    for (size_t i = 0; i < rules->rule_count; i++)
+        if (!only || only == &rules->rules[i] || !is_about_tuning(&rules->rules[i]))
+            WP_TRY(apply_rule(b, i, shape, weight, err));
+    return WP_OK;
+}
+
 static size_t find_limiter(wp_verdict_builder *b)
 {
     const wp_rules *rules = b->judge->rules;
@@ -197,9 +214,7 @@ wp_status wp_verdict_add(wp_verdict_builder *b, const wp_group *group, wp_error 
     tally->weight += weight;
     b->weight += weight;
     verdict->shape_count++;
-    for (size_t i = 0; i < rules->rule_count; i++)
-        WP_TRY(apply_rule(b, i, shape.shape, weight, err));
-    return WP_OK;
+    return apply_rules(b, shape.shape, weight, err);
 }
 
 /* A shape without a bound counts as if all its time could go, unless that is most of the claim. */
@@ -247,9 +262,8 @@ static const wp_finding *list_findings(wp_verdict_builder *b, bool caveats, size
 /* Checks of the data are not listed: what cannot be checked is not used either. */
 static bool is_unjudged(const wp_verdict_builder *b, size_t number)
 {
-    wp_rule_kind kind = b->judge->rules->rules[number].kind;
     return !b->rules[number].found && b->rules[number].undecided > b->weight / 2 &&
-           (kind == WP_RULE_SYMPTOM || kind == WP_RULE_LIMIT);
+           is_about_tuning(&b->judge->rules->rules[number]);
 }
 
 static const wp_unjudged *list_unjudged(wp_verdict_builder *b, size_t *count)

@@ -11,7 +11,7 @@
 /* Below this share of the time, a kernel gets a block only if its own time changed. */
 #define NOTABLE_SHARE 0.05
 
-enum { WIDEST_HEADING = 16, BESIDE_LABEL = 50 };
+enum { WIDEST_HEADING = 16, BESIDE_LABEL = 55 };
 
 const char *const wp_kernel_status_words[WP_KERNEL_STATUSES] = {
     "faster",

@@ -303,7 +303,7 @@ static const char *why_nothing(const wp_diagnosis *diagnosis)
 static void write_findings(writer *w)
 {
     bool tabled = w->extent == WP_DIAGNOSIS_SCREEN && w->diagnosis->ranks.kernels;
-    size_t lines = tabled ? w->shown + 3 : 0, count = 0;
+    size_t lines = tabled ? w->shown + 4 : 0, count = 0;
     size_t room = w->extent == WP_DIAGNOSIS_OPENING ? 1 : FINDING_LINES;
     for (size_t i = 0; i < w->entries.n; i++) {
         entry *e = &w->entries.at[i];
@@ -350,9 +350,10 @@ static void write_unjudged_briefly(writer *w, bool lacking)
 static void write_unjudged(writer *w)
 {
     const wp_diagnosis *d = w->diagnosis;
-    bool partial = false;
+    bool partial = false, lacks = false;
     for (const wp_verdict *v = d->verdicts; v < d->verdicts + w->shown; v++) {
         partial = partial || v->limiter_lacks_counters;
+        lacks = lacks || wp_verdict_lacks_counters(v);
         for (size_t i = 0; w->extent == WP_DIAGNOSIS_ALL && i < v->unjudged_count; i++)
             wp_document_item(w->document, WP_STYLE_FAINT, "? ", "Kernel %u, %s: %s.",
                              v->kernel->index, v->unjudged[i].rule->key,
@@ -367,7 +368,7 @@ static void write_unjudged(writer *w)
     for (int lacking = 1; w->extent == WP_DIAGNOSIS_SCREEN && lacking >= 0; lacking--)
         write_unjudged_briefly(w, lacking);
     wp_strings words = { 0 };
-    w->failed |= !wp_diagnosis_command(d, &w->arena, &words);
+    w->failed |= lacks && !wp_diagnosis_command(d, &w->arena, &words);
     if (words.n) {
         wp_document_line(w->document, WP_STYLE_PLAIN, "To settle that%s:",
                          partial ? " (--set triage names the limiter in fewer passes)" : "");

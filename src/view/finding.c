@@ -105,12 +105,8 @@ bool wp_diagnosis_command(const wp_diagnosis *diagnosis, wp_arena *arena, wp_str
     static const char *const start[] = { "waveprof",  "profile", "-n",
                                          "diagnosis", "--set",   "diagnosis" };
     bool lacks = false;
-    for (const wp_verdict *v = diagnosis->verdicts; v < diagnosis->verdicts + diagnosis->count;
-         v++) {
-        lacks = lacks || v->limiter_lacks_counters;
-        for (size_t i = 0; i < v->unjudged_count; i++)
-            lacks = lacks || v->unjudged[i].marks & WP_MARK_NO_COUNTER;
-    }
+    for (const wp_verdict *v = diagnosis->verdicts; v < diagnosis->verdicts + diagnosis->count; v++)
+        lacks = lacks || wp_verdict_lacks_counters(v);
     for (size_t i = 0; lacks && i < WP_COUNT(start); i++)
         if (!WP_PUSH(*words, start[i]))
             return false;

@@ -32,6 +32,22 @@ static void slowest_cell(const wp_ranks *ranks, const wp_spread *s, wp_layout *t
     wp_out_free(&text);
 }
 
+static void add_row(const wp_ranks *ranks, const wp_spread *s, const wp_figure_style *figures,
+                    wp_layout *table)
+{
+    const double times[] = { s->least_ns, s->median_ns, s->most_ns };
+    if (s->kernel)
+        wp_layout_printf(table, WP_STYLE_FAINT, "%u", s->kernel->index);
+    else
+        wp_layout_cell(table, WP_STYLE_FAINT, "all");
+    wp_layout_cell(table, WP_STYLE_PLAIN,
+                   s->count < ranks->members ? wp_figure_count(figures, (double)s->count).text
+                                             : NULL);
+    for (size_t i = 0; i < WP_COUNT(times); i++)
+        wp_layout_cell(table, WP_STYLE_PLAIN, wp_figure_time(figures, times[i]).text);
+    slowest_cell(ranks, s, table);
+}
+
 void wp_ranks_write(const wp_ranks *ranks, size_t most, wp_document *document)
 {
     if (!ranks->kernels)
@@ -51,18 +67,10 @@ void wp_ranks_write(const wp_ranks *ranks, size_t most, wp_document *document)
     for (size_t i = 0; i < WP_COUNT(columns); i++)
         wp_layout_column(&table, columns[i]);
     for (const wp_spread *s = ranks->kernels;
-         s < ranks->kernels + wp_min(most, ranks->selection->kernel_count); s++) {
-        const double times[] = { s->least_ns, s->median_ns, s->most_ns };
-        wp_layout_printf(&table, WP_STYLE_FAINT, "%u", s->kernel->index);
-        wp_layout_cell(&table, WP_STYLE_PLAIN,
-                       s->count < ranks->members
-                           ? wp_figure_count(&document->figures, (double)s->count).text
-                           : NULL);
-        for (size_t i = 0; i < WP_COUNT(times); i++)
-            wp_layout_cell(&table, WP_STYLE_PLAIN,
-                           wp_figure_time(&document->figures, times[i]).text);
-        slowest_cell(ranks, s, &table);
-    }
+         s < ranks->kernels + wp_min(most, ranks->selection->kernel_count); s++)
+        add_row(ranks, s, &document->figures, &table);
+    if (ranks->selection->kernel_count > 1)
+        add_row(ranks, &ranks->all, &document->figures, &table);
     wp_layout_write(&table, document);
 }
 
@@ -91,7 +99,7 @@ void wp_spread_write_json(const wp_ranks *ranks, size_t kernel, bool each, wp_js
         wp_json_string(json, "over_ranks", NULL);
         return;
     }
-    const wp_spread *s = &ranks->kernels[kernel];
+    const wp_spread *s = kernel == WP_ALL_KERNELS ? &ranks->all : &ranks->kernels[kernel];
     wp_json_object(json, "over_ranks");
     wp_json_string(json, "of", ranks->by_gpu ? "gpu" : ranks->several_ranks ? "rank" : "node");
     wp_json_integer(json, "count", s->count);

@@ -9,12 +9,14 @@
 /* "rank 5 on node7", "node7" or "GPU 3". */
 void wp_member_describe(const wp_ranks *ranks, uint32_t site, wp_out *out);
 
-/* A table of the first `most` kernels, by their index, over the members; nothing if the job has
- * only one. */
+/* A table of the first `most` kernels, by their index, and of all together, over the members;
+ * nothing if the job has only one. */
 void wp_ranks_write(const wp_ranks *ranks, size_t most, wp_document *document);
 
 /* The member "over_ranks" of a kernel's object: null if the job has one member. `kernel` is its
- * place in the selection. With `each`, every member is listed. */
+ * place in the selection, or WP_ALL_KERNELS for the run's object. With `each`, every member is
+ * listed. */
+#define WP_ALL_KERNELS SIZE_MAX
 void wp_spread_write_json(const wp_ranks *ranks, size_t kernel, bool each, wp_json *json);
 
 /* node_list.c: the nodes of some runs, with their ranks, GPUs and times. */

@@ -45,6 +45,8 @@ static void write_kernel_name(wp_json *json, const wp_report *report, const wp_k
 static void write_kernels(wp_json *json, const wp_report *report, const wp_view *view)
 {
     const wp_selection *selection = &report->subject->selection;
+    bool each = view->by & (WP_BY_RANK | WP_BY_NODE | WP_BY_GPU);
+    wp_spread_write_json(&report->ranks, WP_ALL_KERNELS, each, json);
     wp_json_array(json, "kernels");
     for (size_t i = 0; i < selection->kernel_count; i++) {
         const wp_kernel_stats *kernel = &selection->kernels[i];
@@ -55,8 +57,7 @@ static void write_kernels(wp_json *json, const wp_report *report, const wp_view 
         wp_json_number(json, "mean_ns", kernel->mean_ns);
         wp_json_number(json, "median_ns", kernel->median_ns);
         wp_json_number(json, "percent", kernel->percent);
-        wp_spread_write_json(&report->ranks, i, view->by & (WP_BY_RANK | WP_BY_NODE | WP_BY_GPU),
-                             json);
+        wp_spread_write_json(&report->ranks, i, each, json);
         wp_json_close(json);
     }
     wp_json_close(json);

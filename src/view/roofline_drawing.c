@@ -44,14 +44,19 @@ static double y_of(double place)
     return (1 - place) * HEIGHT;
 }
 
+static bool is_inside(spot want)
+{
+    return want.x >= 0 && want.x + want.width <= WIDTH && want.y >= LETTER_HEIGHT &&
+           want.y <= HEIGHT;
+}
+
 static bool is_free(const drawing *d, spot want)
 {
     for (const spot *s = d->taken; s < d->taken + d->taken_count; s++)
         if (fabs(s->y - want.y) < LETTER_HEIGHT && want.x < s->x + s->width &&
             s->x < want.x + want.width)
             return false;
-    return want.x >= 0 && want.x + want.width <= WIDTH && want.y >= LETTER_HEIGHT &&
-           want.y <= HEIGHT;
+    return is_inside(want);
 }
 
 static void take(drawing *d, spot taken)
@@ -195,7 +200,7 @@ static void reserve_markers(drawing *d)
         }
 }
 
-/* The first free place around the row of markers; in a crowd, to its right all the same. */
+/* The first free place around the row of markers; in a crowd, the first within the frame. */
 static void draw_tag(drawing *d, double left, double right, double y, const char *tag)
 {
     double width = wp_canvas_width(tag) * LETTER_WIDTH;
@@ -203,15 +208,19 @@ static void draw_tag(drawing *d, double left, double right, double y, const char
         { right + 7, y + 4, width },         { left - 7 - width, y + 4, width },
         { right + 3, y + 17, width },        { right + 3, y - 9, width },
         { right - width, y + 17, width },    { right - width, y - 9, width },
+        { right - width, y + 20, width },    { right - width, y - 22, width },
         { left - 3 - width, y + 17, width }, { left - 3 - width, y - 9, width },
     };
     size_t i = 0;
     while (i < WP_COUNT(choices) && !is_free(d, choices[i]))
         i++;
+    bool crowded = i == WP_COUNT(choices);
+    for (i = crowded ? 0 : i; i < WP_COUNT(choices) && !is_inside(choices[i]);)
+        i++;
     spot chosen = choices[i % WP_COUNT(choices)];
     double anchor = chosen.x + width < right ? left : right;
     take(d, chosen);
-    open_at(d, i < WP_COUNT(choices) ? " tag" : " tag crowded", anchor, y);
+    open_at(d, crowded ? " tag crowded" : " tag", anchor, y);
     if (chosen.x < anchor)
         wp_svg_text(d->out, chosen.x + width - anchor, chosen.y - y, "text-anchor=\"end\"", "%s",
                     tag);

@@ -207,7 +207,50 @@ test_remote_traffic() {
     silent remote-traffic TCC_EA_RDREQ_DRAM_sum=1450000
     finds remote-traffic - TCC_EA_RD_UNCACHED_32B_sum=330000
     silent remote-traffic TCC_EA_RD_UNCACHED_32B_sum=310000
-    finds remote-traffic - TCC_EA_WRREQ_sum=100 TCC_EA_WRREQ_DRAM_sum=89
+    finds remote-traffic - TCC_EA_WRREQ_sum=1000000 TCC_EA_WRREQ_DRAM_sum=890000
+}
+
+test_a_few_uncached_arguments_are_no_remote_traffic() {
+    finds remote-traffic - reads=1025 TCC_EA_RD_UNCACHED_32B_sum=2000
+    silent remote-traffic reads=1023 TCC_EA_RD_UNCACHED_32B_sum=2000
+    local fill=(reads=10000 TCC_EA_RD_UNCACHED_32B_sum=20000)
+    finds remote-traffic - "${fill[@]}" TCC_EA_WRREQ{,_DRAM}_sum=970000
+    silent remote-traffic "${fill[@]}" TCC_EA_WRREQ{,_DRAM}_sum=990000
+}
+
+test_the_profilers_derived_counters_stand_in_for_loads() {
+    local facts=(cu_per_gpu=100 max_sclk=1000 max_mclk=1000)
+    workload w Grid_Size,FETCH_SIZE,WRITE_SIZE,VALUBusy "${facts[@]}" <<<0,k,1000000,25600000,500000,250000,30
+    wp diagnose w --format json
+    check '.kernels[0] | .limiter == "memory" and (.memory_percent | near(75)) and (.compute_percent | near(30))'
+    check '.kernels[0] | codes == ["derived-counters"] and (.findings[0].evidence.read_gb_s | near(512))'
+    check '[.kernels[0].not_evaluated[].counters[]] | index("SALUBusy") == null and index("SQ_ACTIVE_INST_SCA")'
+    sysinfo w gpu_arch=gfx950 gpu_model=MI350X
+    wp diagnose w --format json
+    check '.kernels[0].memory_percent == null'
+}
+
+test_kernels_of_rccl_and_the_runtime_get_advice_that_can_be_followed() {
+    workload w Grid_Size,Scratch_Per_Workitem <<<$'0,ncclDevKernel_Generic,900000,256,8\n1,__amd_rocclr_copyBuffer,100000,256,0'
+    wp diagnose w --format json
+    check '.kernels[0] | .limiter == "unknown" and [.findings[].rule] == ["communication"] and .not_evaluated == []'
+    check '.kernels[1] | .limiter == "launch" and codes == ["runtime-kernel"]'
+    lacks out split-K
+}
+
+test_one_launch_that_outweighs_the_rest_is_pointed_out() {
+    local first
+    for first in '5100000:["one-long-launch"]' '4900000:[]'; do
+        workload w "" <<<"0,k,${first%%:*}"$'\n1,k,1000000\n2,k,1000000'
+        wp diagnose w --format json
+        check ".kernels[0] | codes == ${first#*:}"
+    done
+}
+
+test_one_tiny_launch_among_long_ones_is_not_many() {
+    { seq -f %g,k,900000,25600000 100 && echo 101,k,3000,2560000; } | workload w Grid_Size
+    wp diagnose w --format json
+    lacks out '"rule": "tiny-kernels"'
 }
 
 test_fabric_atomics() {

@@ -74,6 +74,24 @@ test_fabric_traffic_is_not_passed_off_as_hbm_traffic() {
     top '.findings[0] | .rule == "memory-bandwidth" and (.finding | contains("Infinity Cache"))'
 }
 
+test_a_plain_rocprof_run_has_a_limiter() {
+    need_recordings
+    wp diagnose "$SHARED/recordings/raw/v1-laplacian/kernel1" --arch gfx90a --format json
+    top '.limiter == "memory" and (.findings[0].evidence.gb_s | near(1171; 2))'
+}
+
+test_a_fill_is_not_blamed_for_reading_its_arguments() {
+    diagnosed mixbench-mi100
+    check 'all(.kernels[].findings[]; .rule != "remote-traffic")'
+}
+
+test_no_command_is_given_for_kernels_that_are_not_shown() {
+    need_recordings
+    wp diagnose "$SHARED/recordings/workloads/openmp-mi300a"
+    lacks out 'To settle that'
+    has out 'One launch takes 431 ms'
+}
+
 test_every_verdict_fits_one_screen() {
     need_recordings
     local folder

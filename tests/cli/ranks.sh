@@ -56,6 +56,35 @@ test_slow_is_over_15_percent_and_beyond_the_scatter() {
     check '.kernels[0].over_ranks | .max_ns / .median_ns > 1.15 and .slow_count == 0'
 }
 
+test_a_rank_with_a_kernel_of_its_own_is_slow_in_all() {
+    local rank
+    for rank in 0 1 2; do workload "job/$rank" "" <<<0,k,1000; done
+    workload job/3 "" <<<$'0,k,1000\n1,extra,2000'
+    wp diagnose job --format json
+    check 'all(.kernels[].over_ranks; .slow_count == 0)'
+    check '.runs[0].over_ranks | [.median_ns, .max_ns, .slowest.rank, .cause] == [1000, 3000, 3, "more-work"]'
+    wp diagnose job
+    grep -qE 'all .* 3.00 us +rank 3: more work' out
+}
+
+test_the_idle_cycles_around_a_short_kernel_are_no_lower_clock() {
+    local rank
+    for rank in 0 1 2; do workload "job/$rank" GRBM_GUI_ACTIVE max_sclk=1000 <<<0,k,5000,15000; done
+    workload job/3 GRBM_GUI_ACTIVE max_sclk=1000 <<<0,k,10000,20000
+    wp diagnose job --format json
+    cause '"unknown"'
+    workload job/3 GRBM_GUI_ACTIVE max_sclk=1000 <<<0,k,10000,15000
+    wp diagnose job --format json
+    cause '"lower-clock"'
+}
+
+test_launches_are_many_only_if_each_rank_makes_many() {
+    local rank
+    for rank in 0 1; do seq -f %g,k,3000 60 | workload "job/$rank" ""; done
+    wp diagnose job --format json
+    lacks out '"rule": "tiny-kernels"'
+}
+
 test_the_gpus_of_one_process_are_compared() {
     workload w GPU_ID <<<$'0,k,1000,0\n1,k,1000,1\n2,k,3000,2'
     wp diagnose w

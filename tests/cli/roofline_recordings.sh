@@ -21,6 +21,12 @@ test_gemm_is_under_the_matrix_roof_of_its_type() {
            | .data_type == "BF16" and .roof == "matrix" and (.percent_of_data_sheet | near(55.7; 0.1)))'
 }
 
+test_a_gemm_of_an_uncounted_type_is_not_plotted_by_its_vector_work() {
+    need_recordings
+    wp roofline "$WORKLOADS/gemm-fp8" --format json
+    check '.runs[0].roofline.kernels | .[0].main_type == "FP32" and (.[1].not_plotted | test("matrix cores"))'
+}
+
 test_every_generation_of_measured_roofs_is_read() {
     need_recordings
     wp roofline "$WORKLOADS/vcopy-mi200" "$WORKLOADS/coalescing-bad" --format json
