@@ -143,6 +143,7 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
     WP_TRY(wp_notices_copy(&out->set.notices, &part->notices, err));
     if (!out->set.passes.n)
         return WP_OK;
+    out->renumbered = part->is_profiled || (part->is_ours && part->renumbered);
     out->reference = choose_reference(&out->set);
     wp_pairing_rules rules = { out->set.origins.at, out->set.origins.n, options->join_type,
                                options->gpu_matching };

@@ -31,6 +31,10 @@ typedef struct {
     size_t reference;  /* in the set's sequences */
     wp_match *matches; /* for each sequence */
 
+    /* What `profile` collected is numbered by place, as rocprofiler-compute numbers and selects its
+     * own. The passes keep rocprofv3's ids, since gaps in them show what was dropped. */
+    bool renumbered;
+
     size_t count;    /* of dispatches; each array has an item for each */
     uint32_t *order; /* its row in the reference */
     double *durations_ns;
@@ -65,7 +69,7 @@ static inline const wp_launch_origin *wp_join_origin(const wp_join *join, size_t
 static inline uint64_t wp_join_id(const wp_join *join, size_t dispatch)
 {
     uint64_t id = wp_join_reference(join)->ids[join->order[dispatch]];
-    return id == WP_UNRECORDED ? dispatch : id;
+    return join->renumbered || id == WP_UNRECORDED ? dispatch : id;
 }
 
 #endif

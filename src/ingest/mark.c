@@ -11,10 +11,10 @@
 #include "format/csv_writer.h"
 
 enum { FORMAT_VERSION = 1, SAMPLE_BYTES = 64 * 1024 };
-enum { VERSION, FILE_NAME, PASS, CHECKSUM, JOIN_TYPE, MATCH_GPUS, COLUMNS };
+enum { VERSION, FILE_NAME, PASS, CHECKSUM, JOIN_TYPE, MATCH_GPUS, IDS, COLUMNS };
 
-static const char *const headings[COLUMNS + 1] = { "version",  "file",      "pass",
-                                                   "checksum", "join_type", "match_gpus" };
+static const char *const headings[COLUMNS + 1] = { "version",   "file",       "pass", "checksum",
+                                                   "join_type", "match_gpus", "ids" };
 
 /* Of the size, the start and the end: enough to notice an edit, and quick for any size. It is -1
  * for a file that cannot be read. */
@@ -39,7 +39,7 @@ static double checksum_of(const char *path)
 
 static wp_status write_rows(wp_csv_writer *csv, wp_arena *arena, const char *folder,
                             const wp_mark_entries *entries, const wp_source_options *options,
-                            wp_error *err)
+                            bool renumbered, wp_error *err)
 {
     for (size_t c = 0; c < COLUMNS; c++)
         wp_csv_put_text(csv, headings[c]);
@@ -59,13 +59,14 @@ static wp_status write_rows(wp_csv_writer *csv, wp_arena *arena, const char *fol
         }
         wp_csv_put_text(csv, options->join_type == WP_JOIN_KERNEL ? "kernel" : "grid");
         wp_csv_put_text(csv, options->gpu_matching == WP_MATCH_GPUS_BY_ID ? "id" : "order");
+        wp_csv_put_text(csv, renumbered ? "place" : "recorded");
         wp_csv_end_row(csv);
     }
     return WP_OK;
 }
 
 wp_status wp_mark_write(const char *folder, const wp_mark_entries *entries,
-                        const wp_source_options *options, wp_error *err)
+                        const wp_source_options *options, bool renumbered, wp_error *err)
 {
     wp_arena arena = { 0 };
     wp_out out = { 0 };
@@ -73,7 +74,7 @@ wp_status wp_mark_write(const char *folder, const wp_mark_entries *entries,
     const char *path = wp_path_join(&arena, folder, WP_MARK_FILE);
     wp_status status = path ? wp_out_open_file(&out, path, err) : wp_fail_memory(err);
     if (status == WP_OK)
-        status = write_rows(&csv, &arena, folder, entries, options, err);
+        status = write_rows(&csv, &arena, folder, entries, options, renumbered, err);
     wp_arena_free(&arena);
     return wp_out_close(&out, status, err);
 }
@@ -108,6 +109,7 @@ static wp_status follow_row(const follower *f, const char *const *fields)
         return WP_OK;
     part->joined_by_kernel = !strcmp(fields[f->columns[JOIN_TYPE]], "kernel");
     part->joined_by_gpu_id = !strcmp(fields[f->columns[MATCH_GPUS]], "id");
+    part->renumbered = !strcmp(fields[f->columns[IDS]], "place");
     wp_input_file file;
     WP_TRY(wp_input_file_recognise(path, &file, f->err));
     file.pass = wp_arena_strdup(f->arena, pass);

@@ -20,7 +20,7 @@ typedef WP_VEC(wp_mark_entry) wp_mark_entries;
 
 /* The files are in `folder` already. At the top of a job there are none. */
 wp_status wp_mark_write(const char *folder, const wp_mark_entries *entries,
-                        const wp_source_options *options, wp_error *err);
+                        const wp_source_options *options, bool renumbered, wp_error *err);
 
 /* If the part's folder has a mark that still holds, sets `is_ours`, the files and how they were
  * joined. With `from_passes` the derived files do not matter. */

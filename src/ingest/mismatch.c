@@ -70,13 +70,14 @@ static void say_differing(wp_out *out, const wp_join *join, size_t s)
     const wp_sequence *reference = wp_join_reference(join);
     const wp_launch_origin *origin =
         &join->set.origins.at[reference->origins[pairing->differing_row]];
-    uint64_t id = reference->ids[pairing->differing_row];
+    size_t dispatch = 0;
+    while (join->order[dispatch] != pairing->differing_row)
+        dispatch++;
     say_passes(out, &join->set, s, MOST_PASSES);
     wp_out_printf(out, " launched %zu %s in another way than ", pairing->differing,
                   wp_plural(pairing->differing, "dispatch", "dispatches"));
     say_passes(out, &join->set, join->reference, 1);
-    wp_out_printf(out, ": dispatch %" PRIu64 " of ",
-                  id == WP_UNRECORDED ? pairing->differing_row : id);
+    wp_out_printf(out, ": dispatch %" PRIu64 " of ", wp_join_id(join, dispatch));
     say_kernel(out, &join->set, origin);
     wp_out_printf(out, " has %s %.0f instead of %.0f", wp_launch_names[pairing->differing_column],
                   pairing->differing_value, origin->launch[pairing->differing_column]);

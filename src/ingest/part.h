@@ -16,6 +16,7 @@ typedef struct {
     bool is_workload;                        /* rather than raw profiler output */
     bool is_ours;                            /* the files are as wp_workload_write left them */
     bool joined_by_kernel, joined_by_gpu_id; /* and how it paired them */
+    bool renumbered;                         /* and whether it numbered the dispatches anew */
     bool has_plan;                           /* perfmon/ */
     bool is_profiled;                        /* `profile` left the profiler's files in passes/ */
 

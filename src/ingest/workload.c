@@ -81,7 +81,7 @@ static wp_status join_parts(maker *m, wp_error *err)
         return wp_fail(err, WP_BAD_INPUT, "%s holds no whole dispatch: %s", source->path,
                        m->report->notices.list.at[0].message);
     if (m->folder && source->parts.n > 1 && !*m->fault.message)
-        return wp_mark_write(m->folder, &(wp_mark_entries){ 0 }, &m->options->source, err);
+        return wp_mark_write(m->folder, &(wp_mark_entries){ 0 }, &m->options->source, false, err);
     return WP_OK;
 }
 

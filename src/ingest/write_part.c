@@ -160,7 +160,7 @@ static wp_wide_table joined_rows(const wp_join *join)
 {
     const uint64_t step_ns = UINT64_C(1000000000000000);
     wp_wide_table table = { &join->set, wp_join_reference(join), join->order,
-                            .starts_ns = join->starts_ns };
+                            .starts_ns = join->starts_ns, .renumbered = join->renumbered };
     uint64_t earliest_ns = UINT64_MAX;
     for (size_t i = 0; i < join->count; i++) {
         if (isnan(join->durations_ns[i]))
@@ -305,7 +305,7 @@ static wp_status write_files(part_writer *w, const wp_source_options *options)
     for (size_t p = 0; p < w->join->set.passes.n; p++)
         WP_TRY(write_level_files(w, &w->join->set.passes.at[p]));
     WP_TRY(write_joined(w));
-    return wp_mark_write(w->folder, &w->entries, options, w->err);
+    return wp_mark_write(w->folder, &w->entries, options, w->join->renumbered, w->err);
 }
 
 wp_status wp_part_write(const wp_job_part *part, const wp_join *join,

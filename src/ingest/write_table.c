@@ -177,7 +177,7 @@ static bool format_row(const writer *w, size_t row, const double *values, chunk_
     size_t needed = text->n + strlen(origin) + (table->columns.n + 4) * (WP_NUMBER_BYTES + 1);
     if (!WP_RESERVE(*text, needed))
         return false;
-    uint64_t id = table->sequence->ids[own];
+    uint64_t id = table->renumbered ? WP_UNRECORDED : table->sequence->ids[own];
     char *at = stpcpy(put_integer(text->at + text->n, id == WP_UNRECORDED ? row : id), origin);
     if (table->durations_ns)
         at = put_times(at, table->starts_ns[row] - table->epoch_ns, table->durations_ns[row]);

@@ -22,6 +22,7 @@ typedef struct {
     /* For each row written. Without durations there are no columns for times. */
     const uint64_t *starts_ns;
     const double *durations_ns;
+    bool renumbered;   /* a row's id is its place */
     uint64_t epoch_ns; /* taken off each timestamp */
 
     wp_wide_columns columns;
