@@ -28,11 +28,8 @@ static wp_status make_plan(waveprof_plan *plan, const char *gpu, const void *giv
     wp_plan_request request = { 0 };
     WP_TRY(wp_api_options(given, &options, sizeof options, err));
     WP_TRY(wp_catalog_open(options.config_dir, &plan->catalog, err));
-    WP_TRY(wp_catalog_named_arch(plan->catalog, gpu ? gpu : "", &request.arch, err));
-    bool certain;
-    const wp_model *model = wp_catalog_find_model(
-        plan->catalog, (wp_model_clues){ .name = gpu, .arch = request.arch->name }, &certain);
-    request.channels = model ? model->l2_channels : 0;
+    WP_TRY(wp_catalog_named_arch(plan->catalog, gpu ? gpu : "", &request.arch, &request.channels,
+                                 err));
     wp_status status = fill_request(&request, &options, err);
     if (status == WP_OK)
         status = wp_plan_build(&request, &plan->plan, err);

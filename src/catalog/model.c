@@ -216,18 +216,31 @@ const wp_model *wp_catalog_find_model(const wp_catalog *catalog, wp_model_clues 
     return best;
 }
 
-wp_status wp_catalog_named_arch(wp_catalog *catalog, const char *name, const wp_arch **arch,
-                                wp_error *err)
+static const char *find_arch_name(const wp_catalog *catalog, const char *name)
 {
     const wp_strings *known = wp_catalog_arch_names(catalog);
+    size_t length = strcspn(name, ":");
     for (size_t i = 0; i < known->n; i++)
-        if (strcasecmp(known->at[i], name) == 0)
-            return wp_catalog_arch(catalog, known->at[i], arch, err);
+        if (strlen(known->at[i]) == length && strncasecmp(known->at[i], name, length) == 0)
+            return known->at[i];
+    return NULL;
+}
+
+wp_status wp_catalog_named_arch(wp_catalog *catalog, const char *name, const wp_arch **arch,
+                                unsigned *l2_channels, wp_error *err)
+{
+    const char *arch_name = find_arch_name(catalog, name);
     bool certain;
-    const wp_model *model =
-        wp_catalog_find_model(catalog, (wp_model_clues){ .name = name }, &certain);
-    if (model)
-        return wp_catalog_arch(catalog, model->arch, arch, err);
+    const wp_model *model = wp_catalog_find_model(
+        catalog, (wp_model_clues){ .arch = arch_name, .name = arch_name ? NULL : name }, &certain);
+    if (l2_channels)
+        *l2_channels = model ? model->l2_channels : 0;
+    if (arch_name || model) {
+        WP_TRY(wp_catalog_arch(catalog, arch_name ? arch_name : model->arch, arch, err));
+        if ((*arch)->known)
+            return WP_OK;
+    }
+    const wp_strings *known = wp_catalog_arch_names(catalog);
     wp_error_set(err, "or a model such as MI300X");
     for (size_t i = known->n; i-- > 0;)
         wp_error_prefix(err, "%s, ", known->at[i]);

@@ -30,9 +30,11 @@ typedef struct {
 const wp_model *wp_catalog_find_model(const wp_catalog *catalog, wp_model_clues clues,
                                       bool *certain);
 
-/* For a name that a user typed: an architecture or a model. Any other is WP_BAD_USAGE. */
+/* For a name that a user typed: a model, or an architecture, perhaps as compilers spell it,
+ * "gfx90a:xnack-". One whose counters are not known is WP_BAD_USAGE. `l2_channels`, unless NULL,
+ * gets the model's, or those of the architecture's commonest model. */
 wp_status wp_catalog_named_arch(wp_catalog *catalog, const char *name, const wp_arch **arch,
-                                wp_error *err);
+                                unsigned *l2_channels, wp_error *err);
 
 /* The XCDs of one partition in a mode such as "CPX"; 0 if the model has no such mode. */
 unsigned wp_model_partition_xcds(const wp_model *model, const char *mode);

@@ -139,7 +139,7 @@ static wp_status list_metrics(analysis *a, const char *name, wp_error *err)
     const wp_arch *arch;
     wp_choices choices = { 0 };
     WP_TRY(wp_inputs_open_catalog(a->args, &a->inputs.catalog, err));
-    WP_TRY(wp_catalog_named_arch(a->inputs.catalog, name, &arch, err));
+    WP_TRY(wp_catalog_named_arch(a->inputs.catalog, name, &arch, NULL, err));
     wp_status status = wp_arch_choose(arch, &a->blocks, &choices, err);
     if (status == WP_OK)
         status = wp_metric_list_write(arch, &choices, a->options.eval.normal, a->display.format,

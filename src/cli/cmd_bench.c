@@ -131,7 +131,7 @@ static wp_status choose_devices(bench *b, wp_error *err)
     if (wp_args_has(b->args, "device"))
         return wp_fail(err, WP_BAD_USAGE, "--device does not go with --arch or --opencl-device");
     const wp_arch *arch;
-    WP_TRY(arch_name ? wp_catalog_named_arch(b->catalog, arch_name, &arch, err)
+    WP_TRY(arch_name ? wp_catalog_named_arch(b->catalog, arch_name, &arch, NULL, err)
                      : wp_catalog_arch(b->catalog, "any OpenCL device", &arch, err));
     return add_device(b, NULL, arch, err);
 }

@@ -87,7 +87,8 @@ static wp_status add_found(inquiry *q, const wp_arch *arch, const wp_row *row,
                                                                           : wp_fail_memory(err);
 }
 
-/* With `present`, only what this GPU has. `why` keeps the first reason why the word chooses nothing. */
+/* With `present`, only what this GPU has. `why` keeps the first reason why the word chooses
+ * nothing. */
 static wp_status choose(inquiry *q, const wp_arch *arch, bool present, wp_error *why, wp_error *err)
 {
     wp_choices choices = { 0 };
@@ -189,7 +190,7 @@ static wp_status answer(inquiry *q, wp_json *json, wp_error *err)
         return WP_OK;
     const wp_arch *named = NULL;
     if (gpu)
-        WP_TRY(wp_catalog_named_arch(q->inputs.catalog, gpu, &named, err));
+        WP_TRY(wp_catalog_named_arch(q->inputs.catalog, gpu, &named, NULL, err));
     WP_TRY(named ? find(q, &named, 1, err) : find(q, q->archs.at, q->archs.n, err));
     return write_found(q, NULL, json, err);
 }

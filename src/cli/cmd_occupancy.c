@@ -52,7 +52,8 @@ static wp_status from_numbers(const wp_args *args, wp_inputs *inputs, wp_display
     wp_occupancy occupancy;
     WP_TRY(read_demand(args, &demand, err));
     WP_TRY(wp_inputs_open_catalog(args, &inputs->catalog, err));
-    WP_TRY(wp_catalog_named_arch(inputs->catalog, wp_args_text(args, "arch", ""), &arch, err));
+    WP_TRY(
+        wp_catalog_named_arch(inputs->catalog, wp_args_text(args, "arch", ""), &arch, NULL, err));
     WP_TRY(wp_occupancy_of(arch, demand, &occupancy, err));
     if (display->format != WP_FORMAT_JSON) {
         wp_occupancy_write(&occupancy, &display->document);

@@ -1,4 +1,5 @@
 /* `waveprof plan`: shows the passes that `profile` would run. */
+#include "catalog/model.h"
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/plan_options.h"
@@ -39,7 +40,7 @@ static wp_status target_here(const wp_args *args, wp_catalog *catalog, wp_plan_r
         status = wp_catalog_arch(catalog, device->arch, &request->arch, err);
     }
     if (status == WP_OK && !request->arch->known)
-        status = wp_plan_options_refuse_arch(catalog, request->arch->name, WP_BAD_INPUT, err);
+        status = wp_plan_options_refuse_arch(catalog, request->arch->name, err);
     wp_topology_free(&topology);
     return status;
 }
@@ -97,7 +98,7 @@ static wp_status answer(const wp_args *args, wp_catalog *catalog, wp_plan_reques
 {
     const char *name = wp_args_text(args, "arch", NULL);
     if (name)
-        WP_TRY(wp_plan_options_target(catalog, name, &request->arch, &request->channels, err));
+        WP_TRY(wp_catalog_named_arch(catalog, name, &request->arch, &request->channels, err));
     if (wp_args_has(args, "list-sets"))
         return wp_plan_options_list_sets(args, catalog, request->arch, err);
     if (!name)

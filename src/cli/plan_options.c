@@ -1,11 +1,9 @@
 #include "cli/plan_options.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "catalog/model.h"
 #include "catalog/set.h"
 #include "cli/console.h"
 #include "cli/display.h"
@@ -29,8 +27,7 @@ static const wp_option options[] = {
 };
 const wp_option_group wp_plan_options = { "What to collect", options };
 
-wp_status wp_plan_options_refuse_arch(const wp_catalog *catalog, const char *name, wp_status status,
-                                      wp_error *err)
+wp_status wp_plan_options_refuse_arch(const wp_catalog *catalog, const char *name, wp_error *err)
 {
     const wp_strings *known = wp_catalog_arch_names(catalog);
     wp_out list = { 0 };
@@ -39,22 +36,7 @@ wp_status wp_plan_options_refuse_arch(const wp_catalog *catalog, const char *nam
     wp_error_set(err, "the counters of '%s' are not known; --arch takes %s, or one of their models",
                  name, wp_out_text(&list) ? list.text : "an architecture");
     wp_out_free(&list);
-    return status;
-}
-
-wp_status wp_plan_options_target(wp_catalog *catalog, const char *given, const wp_arch **arch,
-                                 unsigned *channels, wp_error *err)
-{
-    char name[32] = "";
-    for (size_t i = 0; i + 1 < sizeof name && given[i] && given[i] != ':'; i++)
-        name[i] = (char)tolower((unsigned char)given[i]);
-    bool is_arch = wp_text_starts(name, "gfx"), certain;
-    const wp_model *model = wp_catalog_find_model(
-        catalog, (wp_model_clues){ .arch = is_arch ? name : NULL, .name = is_arch ? NULL : given },
-        &certain);
-    *channels = model ? model->l2_channels : 0;
-    WP_TRY(wp_catalog_arch(catalog, model && !is_arch ? model->arch : name, arch, err));
-    return (*arch)->known ? WP_OK : wp_plan_options_refuse_arch(catalog, given, WP_BAD_USAGE, err);
+    return WP_BAD_INPUT;
 }
 
 static wp_status add_file(wp_plan_request *request, const char *path, wp_error *err)

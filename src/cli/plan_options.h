@@ -8,14 +8,8 @@
 /* -b, --set, --counters, -i, --as-written, --list-sets and --config-dir. */
 extern const wp_option_group wp_plan_options;
 
-/* The GPU that --arch names: a model or an architecture, in any letter case or as compilers spell
- * it, "gfx90a:xnack-". `channels` are its L2 channels. */
-wp_status wp_plan_options_target(wp_catalog *catalog, const char *given, const wp_arch **arch,
-                                 unsigned *channels, wp_error *err);
-
-/* Says that the counters of `name` are not known, and whose are. Returns `status`. */
-wp_status wp_plan_options_refuse_arch(const wp_catalog *catalog, const char *name, wp_status status,
-                                      wp_error *err);
+/* Says that the counters of `name` are not known, and whose are. */
+wp_status wp_plan_options_refuse_arch(const wp_catalog *catalog, const char *name, wp_error *err);
 
 /* Adds what the options ask for to a request whose `arch` and `channels` are set. If they ask for
  * nothing and the request is still empty, it becomes the full report. The caller shows the

@@ -103,7 +103,7 @@ test_a_bad_file_is_refused_with_its_line() {
 
 test_bad_requests_get_a_remedy() {
     exits 2 plan --arch gfx1100
-    has err "--arch takes gfx908, gfx90a"
+    has err "name one of gfx908, gfx90a"
     exits 2 plan --arch gfx942 --set triag
     has err "did you mean triage?"
     exits 1 plan --arch gfx942 --counters l2.hit_rate
