@@ -112,12 +112,7 @@ static void write_text(const wp_profile *profile, const wp_step *step, wp_invoca
     for (size_t i = 0; i < WP_COUNT(call->files) && wp_args_has(profile->args, "verbose"); i++)
         if (call->files[i].path)
             write_file_command(out, &call->arena, &call->files[i]);
-    if (call->settings[0]) {
-        wp_out_puts(out, "env ");
-        wp_words_write(out, call->settings);
-        wp_out_putc(out, ' ');
-    }
-    wp_words_write(out, call->argv.at);
+    wp_invocation_write(call, out);
     wp_out_putc(out, '\n');
 }
 

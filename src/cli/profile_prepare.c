@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
+#include "catalog/model.h"
 #include "cli/console.h"
 #include "cli/plan_options.h"
 #include "cli/profile.h"
@@ -112,8 +113,8 @@ wp_status wp_profile_find_gpu(wp_profile *profile, const char *arch_name, wp_err
                             &profile->topology, err));
     profile->device = wp_topology_by_hip_index(&profile->topology, index);
     if (arch_name)
-        return wp_plan_options_target(profile->catalog, arch_name, &profile->arch,
-                                      &profile->channels, err);
+        return wp_catalog_named_arch(profile->catalog, arch_name, &profile->arch,
+                                     &profile->channels, err);
     if (!profile->device)
         return WP_OK;
     profile->channels = profile->device->l2_channels;
@@ -145,7 +146,7 @@ static wp_status check_gpu(wp_profile *profile, wp_error *err)
         return wp_fail(err, WP_BAD_INPUT, "the passes were planned for %s, but the GPU here is %s",
                        profile->arch->name, device->arch);
     if (!profile->arch->known)
-        return wp_plan_options_refuse_arch(profile->catalog, device->arch, WP_BAD_INPUT, err);
+        return wp_plan_options_refuse_arch(profile->catalog, device->arch, err);
     profile->channels = device->l2_channels;
     WP_TRY(wp_notices_copy(&profile->notices, &profile->topology.notices, err));
     for (const wp_device *other = profile->topology.devices;
@@ -252,6 +253,17 @@ static wp_status make_filter(wp_profile *profile, wp_error *err)
     return status;
 }
 
+static wp_status list_other_archs(wp_profile *profile, wp_error *err)
+{
+    for (size_t i = 0; profile->device && i < profile->topology.count; i++) {
+        const char *arch = profile->topology.devices[i].arch;
+        if (strcmp(arch, profile->arch->name) != 0 &&
+            wp_names_add(&profile->schedule.other_archs, arch) == WP_NONE)
+            return wp_fail_memory(err);
+    }
+    return WP_OK;
+}
+
 static wp_status make_schedule(wp_profile *profile, wp_error *err)
 {
     static const char *const extra_formats[] = { NULL, "json", "rocpd" };
@@ -271,6 +283,13 @@ static wp_status make_schedule(wp_profile *profile, wp_error *err)
                                  schedule->sampling.method != WP_SAMPLE_BEST;
     if (wp_args_has(args, "spatial-multiplexing"))
         WP_TRY(choose_spread(profile, err));
+    const char *policy = wp_args_text(args, "iteration-multiplexing", NULL);
+    if (policy)
+        WP_TRY(wp_notices_add(&profile->notices, err, "multiplexing-policy",
+                              "'%s' has no effect: rocprofv3 moves to the next counters with every "
+                              "dispatch, whatever its kernel or grid",
+                              policy));
+    WP_TRY(list_other_archs(profile, err));
     return wp_schedule_build(schedule, &profile->notices, err);
 }
 

@@ -15,6 +15,8 @@
 #include "collect/manifest.h"
 #include "collect/overwrite.h"
 
+#define ALL_IDLE "no rank recorded anything; their notes say why"
+
 enum { MINUTE_S = 60, TIME_LEFT_BYTES = 48 };
 
 typedef WP_VEC(const wp_step *) step_list;
@@ -143,7 +145,7 @@ static void say_progress(const wp_profile *profile, const wp_step *step, double 
 static wp_status start(const wp_profile *profile, const wp_invocation *call, wp_error *err)
 {
     wp_out command = { 0 };
-    wp_words_write(&command, call->argv.at);
+    wp_invocation_write(call, &command);
     if (wp_out_text(&command))
         wp_console_detail(profile->args, "waveprof: %s", command.text);
     wp_out_free(&command);
@@ -168,7 +170,7 @@ static wp_status accept_job(wp_profile *profile, const wp_step *step, wp_error *
     wp_names busy = { 0 };
     wp_status status = wp_workspace_ranks(&profile->workspace, step, &busy, err);
     if (status == WP_OK && !wp_names_count(&busy))
-        status = wp_fail(err, WP_BAD_INPUT, "no rank recorded anything; their notes say why");
+        status = wp_fail(err, WP_BAD_INPUT, ALL_IDLE);
     wp_names_free(&busy);
     return status == WP_OK ? wp_workspace_finish(&profile->workspace, step, NULL, err) : status;
 }
@@ -191,7 +193,14 @@ static wp_status accept_output(wp_profile *profile, const wp_step *step, const c
      */
     if (status == WP_OK)
         status = wp_context_check(profile->args->context, err);
-    return status == WP_OK ? wp_workspace_finish(&profile->workspace, step, output, err) : status;
+    if (status == WP_OK)
+        status = wp_workspace_finish(&profile->workspace, step, output, err);
+    /* Nobody oversees the ranks of a job that the user started, so the last to end does. */
+    bool is_void = false;
+    if (status == WP_OK && !output && profile->role == WP_PROFILE_RANK)
+        status =
+            wp_workspace_void_if_idle(&profile->workspace, step, profile->rank.size, &is_void, err);
+    return is_void ? wp_fail(err, WP_BAD_INPUT, ALL_IDLE) : status;
 }
 
 static wp_status run_step(wp_profile *profile, const wp_step *step, wp_error *err)

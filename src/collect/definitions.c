@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* rocprofv3 hands added definitions to the application in one environment variable, and Linux
- * limits one to 128 KiB with its name. */
-enum { MOST_ADDED_BYTES = 127 * 1024 };
 enum { LONGEST_NAME_BYTES = 128 };
 
 typedef struct {
@@ -15,16 +12,15 @@ typedef struct {
     wp_out *out;
 } writer;
 
-static void begin_counter(const writer *w, const char *name)
+static void begin_counter(const writer *w, const char *name, const char *arch)
 {
     if (w->new_schema)
         wp_out_printf(w->out,
                       "  - {name: \"%s\", description: waveprof, properties: [], definitions: "
                       "[{architectures: [%s], ",
-                      name, w->arch->name);
+                      name, arch);
     else
-        wp_out_printf(w->out, "\"%s\": {description: waveprof, architectures: {%s: {", name,
-                      w->arch->name);
+        wp_out_printf(w->out, "\"%s\": {description: waveprof, architectures: {%s: {", name, arch);
 }
 
 static void end_counter(const writer *w)
@@ -34,7 +30,7 @@ static void end_counter(const writer *w)
 
 static void write_counter(const writer *w, const wp_counter *counter)
 {
-    begin_counter(w, counter->name);
+    begin_counter(w, counter->name, w->arch->name);
     if (counter->expression)
         wp_out_printf(w->out, "expression: \"%s\"", counter->expression);
     else
@@ -47,7 +43,7 @@ static void write_counter(const writer *w, const wp_counter *counter)
 static void write_channel(const writer *w, const wp_planned *planned)
 {
     int each = (int)wp_arch_constant(w->arch, "l2_channels_per_xcd");
-    begin_counter(w, planned->name);
+    begin_counter(w, planned->name, w->arch->name);
     wp_out_printf(w->out,
                   "expression: \"select(%s,[DIMENSION_XCC=[%d], DIMENSION_INSTANCE=[%d]])\"",
                   planned->counter->name, planned->channel / each, planned->channel % each);
@@ -89,43 +85,55 @@ static void write_channels(const writer *w, const wp_step *step)
     wp_names_free(&written);
 }
 
-/* Returns whether it defined anything. A complete file holds only what the step reads, so that an
- * expression which an old release cannot parse spoils no other counter. */
-static bool write_file(const writer *w, const wp_step *step, bool complete)
+/* rocprofv3 aborts if any GPU of the machine has no counter at all, even one that is hidden or
+ * unused. Every GPU has event 0 of this block. */
+static void write_bystanders(const writer *w, const wp_names *archs)
 {
-    if (w->new_schema)
-        wp_out_puts(w->out, "rocprofiler-sdk:\n  counters-schema-version: 1\n  counters:\n");
-    size_t count, start = w->out->length;
-    const wp_counter *counters = wp_arch_counters(w->arch, &count);
-    bool *needed = wp_calloc(count, sizeof *needed);
-    if (!needed) {
-        wp_out_fail(w->out, ENOMEM);
-        return false;
+    for (size_t i = 0; i < wp_names_count(archs); i++) {
+        char name[LONGEST_NAME_BYTES];
+        snprintf(name, sizeof name, "UNUSED_%zu", i);
+        begin_counter(w, name, wp_names_text(archs, i));
+        wp_out_puts(w->out, "block: GRBM, event: 0");
+        end_counter(w);
     }
-    for (const wp_counter_group *g = step->groups; g < step->groups + step->group_count; g++)
-        for (size_t i = 0; i < g->count; i++)
-            mark(w->arch, g->counters[i].counter, needed);
-    for (size_t i = 0; i < count; i++)
-        if (needed[i] && (complete || counters[i].supplied))
-            write_counter(w, &counters[i]);
-    free(needed);
-    write_channels(w, step);
-    return w->out->length > start;
 }
 
+/* Returns whether ROCm 7 lacks any of them. */
+static bool mark_step(const wp_arch *arch, const wp_step *step, bool *needed)
+{
+    bool lacks = false;
+    for (const wp_counter_group *g = step->groups; g < step->groups + step->group_count; g++)
+        for (size_t i = 0; i < g->count; i++) {
+            mark(arch, g->counters[i].counter, needed);
+            lacks |= g->counters[i].channel != WP_NO_CHANNEL;
+        }
+    size_t count;
+    const wp_counter *counters = wp_arch_counters(arch, &count);
+    for (size_t i = 0; i < count; i++)
+        lacks |= needed[i] && counters[i].supplied;
+    return lacks;
+}
+
+/* The file holds only what the step reads, so that an expression which an old release cannot parse
+ * spoils no other counter. ROCm 6 always gets one: it lacks more than the catalogue knows. */
 wp_status wp_definitions_write(const wp_schedule *schedule, const wp_step *step, wp_out *out,
-                               wp_definitions_route *route, wp_error *err)
+                               wp_error *err)
 {
     writer w = { schedule->plan->arch, schedule->profiler.generation == WP_ROCM_7, out };
-    *route = WP_DEFINITIONS_COMPLETE;
-    if (w.new_schema) {
-        bool any = write_file(&w, step, false);
-        if (out->length <= MOST_ADDED_BYTES)
-            *route = any ? WP_DEFINITIONS_ADDED : WP_DEFINITIONS_NONE;
+    size_t count;
+    const wp_counter *counters = wp_arch_counters(w.arch, &count);
+    bool *needed = wp_calloc(count, sizeof *needed);
+    if (!needed)
+        return wp_fail_memory(err);
+    if (mark_step(w.arch, step, needed) || !w.new_schema) {
+        if (w.new_schema)
+            wp_out_puts(out, "rocprofiler-sdk:\n  counters-schema-version: 1\n  counters:\n");
+        for (size_t i = 0; i < count; i++)
+            if (needed[i])
+                write_counter(&w, &counters[i]);
+        write_channels(&w, step);
+        write_bystanders(&w, &schedule->other_archs);
     }
-    if (*route == WP_DEFINITIONS_COMPLETE) {
-        out->length = 0;
-        write_file(&w, step, true);
-    }
+    free(needed);
     return wp_out_text(out) ? WP_OK : wp_fail_memory(err);
 }

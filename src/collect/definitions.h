@@ -4,16 +4,13 @@
 
 #include "collect/schedule.h"
 
-typedef enum {
-    WP_DEFINITIONS_NONE,     /* the installed ones are enough */
-    WP_DEFINITIONS_ADDED,    /* to the installed ones, with --extra-counters */
-    WP_DEFINITIONS_COMPLETE, /* in their place, through ROCPROFILER_METRICS_PATH */
-} wp_definitions_route;
-
-/* Adding is preferred, since it keeps whatever a later release has corrected. But ROCm 6 lacks more
- * than the catalogue knows, and a long text cannot be added. `out` collects in memory and is
- * empty. */
+/* Writes a file to stand in for the installed one, or nothing if that is enough. `out` collects in
+ * memory and is empty.
+ *
+ * Adding to the installed file with --extra-counters would be less, but a release that has gained
+ * one of our names then counts it twice or aborts, and the text must fit an environment variable.
+ */
 wp_status wp_definitions_write(const wp_schedule *schedule, const wp_step *step, wp_out *out,
-                               wp_definitions_route *route, wp_error *err);
+                               wp_error *err);
 
 #endif

@@ -8,7 +8,7 @@
 #include "collect/definitions.h"
 #include "format/json_writer.h"
 
-enum { INPUT, DEFINITIONS };
+enum { INPUT, DEFINITIONS, RENAMED_DEFINITIONS };
 
 /* Appends the words, which may be NULL where memory ran out. */
 #define ADD(call, ...)                                                                             \
@@ -78,15 +78,21 @@ static wp_status add_input(const wp_step *step, const char *scratch, wp_invocati
 static wp_status add_definitions(const wp_schedule *schedule, const wp_step *step,
                                  const char *scratch, wp_invocation *call, wp_error *err)
 {
-    wp_definitions_route route;
-    WP_TRY(wp_definitions_write(schedule, step, &call->files[DEFINITIONS].text, &route, err));
-    if (route == WP_DEFINITIONS_NONE)
+    wp_invocation_file *file = &call->files[DEFINITIONS],
+                       *again = &call->files[RENAMED_DEFINITIONS];
+    WP_TRY(wp_definitions_write(schedule, step, &file->text, err));
+    if (!file->text.length)
         return WP_OK;
-    call->files[DEFINITIONS].path = wp_path_join(&call->arena, scratch, "counter_defs.yaml");
-    if (route == WP_DEFINITIONS_ADDED)
-        return ADD(call, "--extra-counters", call->files[DEFINITIONS].path);
+    file->path = wp_path_join(&call->arena, scratch, "counter_defs.yaml");
     call->settings[0] = wp_arena_printf(&call->arena, "ROCPROFILER_METRICS_PATH=%s", scratch);
-    return call->settings[0] && call->files[DEFINITIONS].path ? WP_OK : wp_fail_memory(err);
+    if (!file->path || !call->settings[0])
+        return wp_fail_memory(err);
+    if (schedule->profiler.generation < WP_ROCM_7)
+        return WP_OK;
+    /* Later releases of ROCm 7 look for the file under this name. */
+    again->path = wp_path_join(&call->arena, scratch, "config.yaml");
+    wp_out_write(&again->text, file->text.text, file->text.length);
+    return again->path && wp_out_text(&again->text) ? WP_OK : wp_fail_memory(err);
 }
 
 static wp_status add_counting(const wp_schedule *schedule, const wp_step *step, const char *scratch,
@@ -143,16 +149,16 @@ static wp_status write_file(const char *path, const wp_out *text, wp_error *err)
 
 wp_status wp_invocation_write_files(const wp_invocation *invocation, wp_error *err)
 {
-    WP_TRY(write_file(invocation->files[INPUT].path, &invocation->files[INPUT].text, err));
-    return write_file(invocation->files[DEFINITIONS].path, &invocation->files[DEFINITIONS].text,
-                      err);
+    for (size_t i = 0; i < WP_COUNT(invocation->files); i++)
+        WP_TRY(write_file(invocation->files[i].path, &invocation->files[i].text, err));
+    return WP_OK;
 }
 
 void wp_invocation_free(wp_invocation *invocation)
 {
     free(invocation->argv.at);
-    wp_out_free(&invocation->files[INPUT].text);
-    wp_out_free(&invocation->files[DEFINITIONS].text);
+    for (size_t i = 0; i < WP_COUNT(invocation->files); i++)
+        wp_out_free(&invocation->files[i].text);
     wp_arena_free(&invocation->arena);
 }
 
@@ -162,4 +168,14 @@ void wp_words_write(wp_out *out, const char *const *words)
         wp_out_puts(out, i ? " " : "");
         wp_text_write_shell(out, words[i]);
     }
+}
+
+void wp_invocation_write(const wp_invocation *invocation, wp_out *out)
+{
+    if (invocation->settings[0]) {
+        wp_out_puts(out, "env ");
+        wp_words_write(out, invocation->settings);
+        wp_out_putc(out, ' ');
+    }
+    wp_words_write(out, invocation->argv.at);
 }

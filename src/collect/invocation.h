@@ -13,7 +13,7 @@ typedef struct {
     wp_strings argv;             /* ends with NULL */
     const char *settings[2];     /* for the environment; ends with NULL */
     const char *output;          /* the folder in which its results will be */
-    wp_invocation_file files[2]; /* the counters to collect, and their definitions */
+    wp_invocation_file files[3]; /* the counters to collect, and their definitions */
     wp_arena arena;
 } wp_invocation;
 
@@ -29,5 +29,8 @@ void wp_invocation_free(wp_invocation *invocation);
 
 /* The words, which end with NULL, as a shell would read them back. */
 void wp_words_write(wp_out *out, const char *const *words);
+
+/* The command, with its settings, as a shell would take it. */
+void wp_invocation_write(const wp_invocation *invocation, wp_out *out);
 
 #endif

@@ -167,6 +167,7 @@ wp_status wp_schedule_build(wp_schedule *schedule, wp_notices *notices, wp_error
 void wp_schedule_free(wp_schedule *schedule)
 {
     free(schedule->steps.at);
+    wp_names_free(&schedule->other_archs);
     wp_arena_free(&schedule->arena);
     *schedule = (wp_schedule){ 0 };
 }

@@ -32,13 +32,14 @@ typedef struct {
 
 typedef enum { WP_SAMPLE_BEST, WP_SAMPLE_STOCHASTIC, WP_SAMPLE_HOST_TRAP } wp_sampling_method;
 
-/* Set everything down to `sampling`, zero the rest, and build it. All of it is borrowed. */
+/* Set everything down to `sampling`, zero the rest, and build it. Pointers are borrowed. */
 typedef struct {
     const wp_plan *plan;
     wp_profiler profiler;
     const char *const *application; /* ends with NULL */
     const wp_collect_filter *filter;
     const char *extra_format; /* "json" or "rocpd", written beside the CSV; or NULL */
+    wp_names other_archs;     /* of the machine's other GPUs; the schedule frees them */
     bool hip_trace, rotates;
     struct {
         size_t node, node_count, gpu_count; /* no spreading if gpu_count is 0 */

@@ -357,3 +357,27 @@ wp_status wp_workspace_ranks(wp_workspace *workspace, const wp_step *step, wp_na
             return wp_fail_memory(err);
     }
 }
+
+wp_status wp_workspace_void_if_idle(wp_workspace *workspace, const wp_step *step, uint64_t size,
+                                    bool *is_void, wp_error *err)
+{
+    wp_arena *arena = &workspace->arena;
+    const char *job = wp_path_parent(arena, workspace->path);
+    const char **homes = wp_arena_alloc(arena, size, sizeof *homes);
+    *is_void = false;
+    for (uint64_t rank = 0; rank < size; rank++) {
+        const char *folder = job ? wp_arena_printf(arena, "%s/%" PRIu64, job, rank) : NULL;
+        if (!homes || !folder || !(homes[rank] = home_in(arena, folder, step, false)))
+            return wp_fail_memory(err);
+        /* What cannot be listed is unfinished, or is being taken back by another rank. */
+        bool any = true;
+        if (!wp_path_is_folder(homes[rank]) ||
+            has_results_in(arena, folder, step, &any, err) != WP_OK || any)
+            return WP_OK;
+    }
+    for (uint64_t rank = 0; rank < size; rank++)
+        if (rmdir(homes[rank]) != 0 && errno != ENOENT)
+            return wp_fail_errno(err, "%s", homes[rank]);
+    *is_void = size > 0;
+    return WP_OK;
+}

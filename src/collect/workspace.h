@@ -69,6 +69,11 @@ wp_status wp_workspace_finish(wp_workspace *workspace, const wp_step *step, cons
 wp_status wp_workspace_ranks(wp_workspace *workspace, const wp_step *step, wp_names *busy,
                              wp_error *err);
 
+/* For a rank that has finished the step, in a job of `size` that we did not start. If all have and
+ * none counted anything, the step is taken back from each, and `*is_void` is set. */
+wp_status wp_workspace_void_if_idle(wp_workspace *workspace, const wp_step *step, uint64_t size,
+                                    bool *is_void, wp_error *err);
+
 /* Whether the finished step left any results. */
 wp_status wp_workspace_has_results(wp_workspace *workspace, const wp_step *step, bool *any,
                                    wp_error *err);

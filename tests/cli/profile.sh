@@ -55,7 +55,7 @@ test_dry_run_prints_the_commands_that_are_run() {
     has out "--kernel-iteration-range '[2-3,8]'"
     grep -v '^#' out >printed
     profiles 0 "${options[@]}" -V
-    diff printed <(sed -n 's|^waveprof: /|/|p' err)
+    diff printed <(sed -nE 's,^waveprof: (/|env ),\1,p' err)
     rm -r w runs
     # With -V it is a script.
     profiles 0 "${options[@]}" --dry-run -V
@@ -92,13 +92,42 @@ test_every_release_gets_definitions_that_it_reads() {
     machine
     workload served 'SQ_LEVEL_WAVES_ACCUM,TCC_HIT[0],TCC_HIT[1]' <<<0,k,1000,900,5,7
     local release
-    for release in 6.3 6.4 7.0; do
+    for release in 6.3 6.4 7.0 7.9; do
         STANDIN_ROCM=$release profiles 0 --overwrite --counters SQ_LEVEL_WAVES_ACCUM 'TCC_HIT[1]'
         [ $release != 6.3 ] || has err "cannot count one L2 channel"
         wp analyze w --raw -b 0 --format json
         check '.runs[0].counters.SQ_LEVEL_WAVES_ACCUM.sum == 900'
         [ $release = 6.3 ] || check '.runs[0].counters["TCC_HIT[1]"].sum == 7'
         [ $release != 6.3 ] || check '.runs[0].counters.TCC_HIT_sum.sum == 12'
+    done
+}
+
+test_a_gpu_of_another_kind_is_not_left_without_definitions() {
+    machine
+    sysfs_machine sys mi210 2
+    sysfs_set sys 2 gfx_target_version 100306
+    profiles 0 --counters SQ_LEVEL_WAVES_ACCUM --dry-run -V
+    has out "architectures: [gfx1036], block: GRBM, event: 0"
+}
+
+# The waves of dispatch N of a workload: waves_of FOLDER N WAVES.
+waves_of() {
+    wp analyze "$1" --raw -b 0 --format json -d "$2"
+    check ".runs[0] | .dispatches == 1 and .counters.SQ_WAVES.sum == $3"
+}
+
+test_dispatches_are_numbered_from_0_without_gaps() {
+    machine
+    profiles 0 "${THREE_PASSES[@]}" -k copy --pass 1
+    profiles 0 "${THREE_PASSES[@]}" -k copy --pass 2
+    wp analyze w -d 0
+    profiles 0 "${THREE_PASSES[@]}" -k copy --resume
+    same "$(cut -d, -f1 w/pmc_perf.csv | xargs)" "Dispatch_ID 0 1"
+    wp join w -o again
+    local folder
+    for folder in w again; do
+        waves_of $folder 0 10
+        waves_of $folder 1 40
     done
 }
 
@@ -155,11 +184,13 @@ test_iteration_multiplexing_takes_one_run() {
         workload served TA_TOTAL_WAVEFRONTS_sum,TA_TA_BUSY_sum
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing
     ran 1
+    lacks err "no effect"
     wp analyze w --raw -b 0 --format json -k k1
     check '.runs[0] | .dispatches == 15 and (codes | index("estimated") != null) and
         (.counters.TA_TOTAL_WAVEFRONTS_sum | .dispatches > 0 and .sum / .dispatches == 2) and
         (.counters.TA_TA_BUSY_sum | .dispatches > 0 and .sum / .dispatches == 7)'
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing kernel --overwrite -d 0
+    has err "'kernel' has no effect"
     has err "too few for every group"
 }
 

@@ -66,6 +66,20 @@ test_a_rank_may_be_idle_but_not_all() {
     sums w 2
 }
 
+test_inside_a_launcher_the_last_rank_fails_if_all_were_idle() {
+    machine
+    launcher
+    local inside=("$WAVEPROF" profile --sysfs sys -p w --no-roof --counters SQ_WAVES -- ./app)
+    echo 'export STANDIN_FAULT=idle' | tee rank0.sh >rank1.sh
+    if ./launch 2 "${inside[@]}" 2>err; then fail "an idle job passed"; fi
+    has err "rank 1, pass 1 of 1: no rank recorded anything"
+    # Nothing was kept that stands in the way of another try.
+    rm rank0.sh
+    ./launch 2 "${inside[@]}" 2>err
+    wp analyze w --raw -b 0 --format json
+    check '.runs[0].counters.SQ_WAVES.sum == 70'
+}
+
 test_each_rank_is_sampled() {
     machine
     launcher

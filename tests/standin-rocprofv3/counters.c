@@ -104,7 +104,9 @@ void standin_read_definitions(const standin_options *options, const standin_work
     size_t count;
     const wp_counter *counters = wp_arch_counters(workload->arch, &count);
     if (replacement)
-        read_file(options, workload, standin_text("%s/counter_defs.yaml", replacement),
+        read_file(options, workload,
+                  standin_text("%s/%s.yaml", replacement,
+                               options->rocm == ROCM_7_LATE ? "config" : "counter_defs"),
                   WP_YAML_MAX_BYTES);
     for (size_t i = 0; !replacement && i < count; i++)
         if (!counters[i].supplied)

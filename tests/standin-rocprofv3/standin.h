@@ -9,7 +9,14 @@
 #include "base/names.h"
 #include "catalog/counter.h"
 
-enum { ROCM_6_2 = 62, ROCM_6_3 = 63, ROCM_6_4 = 64, ROCM_7_0 = 70, MOST_GROUPS = 128 };
+enum {
+    ROCM_6_2 = 62,
+    ROCM_6_3 = 63,
+    ROCM_6_4 = 64,
+    ROCM_7_0 = 70,
+    ROCM_7_LATE = 79,
+    MOST_GROUPS = 128
+};
 
 typedef struct {
     int rocm;
