@@ -62,8 +62,11 @@ wp_status wp_bench_file_write(const char *path, const wp_bench_result *results, 
     wp_roof_row *rows = wp_calloc(count, sizeof *rows);
     if (!rows)
         return wp_fail_memory(err);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         rows[i] = results[i].row;
+        /* Rows are looked up by a dispatch's GPU id, which ignores the visibility variables. */
+        rows[i].device = results[i].gpu->kfd_index;
+    }
     wp_status status = wp_roof_file_write(path, rows, count, err);
     free(rows);
     return status;

@@ -64,12 +64,12 @@ wp_status wp_profile_dry_run(wp_profile *profile, wp_error *err);
 /* Opens the workspace and runs the passes that are due. */
 wp_status wp_profile_run(wp_profile *profile, wp_error *err);
 
-/* If no pass is missing, measures the roofs and joins. Then says what to type next. */
+/* If no pass is missing, joins and measures the roofs. Then says what to type next. */
 wp_status wp_profile_finish(wp_profile *profile, wp_error *err);
 
 /* Gives the workspace a roofline.csv, or a notice that says why not; a part of wp_profile_finish.
- */
-wp_status wp_profile_measure_roofs(wp_profile *profile, wp_error *err);
+ * `used` are the workload's GPU ids. */
+wp_status wp_profile_measure_roofs(wp_profile *profile, const wp_ranges *used, wp_error *err);
 
 /* Prints the notices that have not been printed yet. */
 void wp_profile_say_notices(wp_profile *profile);

@@ -1,4 +1,4 @@
-/* What `profile` does once the application has run: the roofs, the join and the last word. */
+/* What `profile` does once the application has run: the join, the roofs and the last word. */
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/console.h"
@@ -19,7 +19,8 @@ static wp_status has_counters(wp_profile *profile, bool *any, wp_error *err)
     return WP_OK;
 }
 
-static wp_status join(wp_profile *profile, wp_error *err)
+/* The roofs come last, since the join tells which GPUs were used. */
+static wp_status join_and_measure(wp_profile *profile, wp_error *err)
 {
     wp_workload_options options = {
         .source = { .join_type = (wp_join_type)wp_args_choice(profile->args, "join-type", 0),
@@ -28,8 +29,12 @@ static wp_status join(wp_profile *profile, wp_error *err)
     wp_join_report report = { 0 };
     wp_status status = wp_workload_join_in_place(profile->args->context, profile->catalog,
                                                  profile->workspace.path, &options, &report, err);
+    if (status != WP_OK)
+        wp_error_prefix(err, "every pass is kept, and --resume will try again to join them: ");
     if (status == WP_OK)
         status = wp_notices_copy(&profile->notices, &report.notices, err);
+    if (status == WP_OK && profile->wants_roofs)
+        status = wp_profile_measure_roofs(profile, &report.gpus, err);
     wp_join_report_free(&report);
     return status;
 }
@@ -46,14 +51,7 @@ static wp_status complete(wp_profile *profile, wp_error *err)
         return WP_OK;
     bool any;
     WP_TRY(has_counters(profile, &any, err));
-    if (!any)
-        return WP_OK;
-    if (profile->wants_roofs)
-        WP_TRY(wp_profile_measure_roofs(profile, err));
-    wp_status status = join(profile, err);
-    if (status != WP_OK)
-        wp_error_prefix(err, "every pass is kept, and --resume will try again to join them: ");
-    return status;
+    return any ? join_and_measure(profile, err) : WP_OK;
 }
 
 static void say_next(const wp_profile *profile, const char *command, const char *option)

@@ -121,11 +121,6 @@ wp_status wp_profile_find_gpu(wp_profile *profile, const char *arch_name, wp_err
     return wp_catalog_arch(profile->catalog, profile->device->arch, &profile->arch, err);
 }
 
-static bool are_alike(const wp_device *a, const wp_device *b)
-{
-    return strcmp(a->arch, b->arch) == 0 && a->cus == b->cus && a->xcds == b->xcds;
-}
-
 static wp_status check_gpu(wp_profile *profile, wp_error *err)
 {
     const wp_args *args = profile->args;
@@ -151,7 +146,7 @@ static wp_status check_gpu(wp_profile *profile, wp_error *err)
     WP_TRY(wp_notices_copy(&profile->notices, &profile->topology.notices, err));
     for (const wp_device *other = profile->topology.devices;
          other < profile->topology.devices + profile->topology.count; other++)
-        if (other->hip_index >= 0 && !are_alike(other, device))
+        if (other->hip_index >= 0 && !wp_devices_are_alike(other, device))
             return wp_notices_add(
                 &profile->notices, err, "unlike-gpus",
                 "the workload will describe GPU %d (%s, %u CUs), but GPU %d is "
@@ -231,7 +226,7 @@ static wp_status choose_spread(wp_profile *profile, wp_error *err)
         const wp_device *gpu = NULL;
         if (profile->device)
             WP_TRY(wp_topology_require(&profile->topology, i, &gpu, err));
-        if (gpu && !are_alike(gpu, profile->device))
+        if (gpu && !wp_devices_are_alike(gpu, profile->device))
             return wp_fail(err, WP_BAD_INPUT,
                            "--spatial-multiplexing needs GPUs that are alike, and GPU %zu is not "
                            "like GPU %d; hide it with ROCR_VISIBLE_DEVICES",

@@ -8,28 +8,45 @@
 #include "cli/console.h"
 #include "cli/profile.h"
 
-enum { TIMEOUT_MS = 10 * 60 * 1000 };
+enum { TIMEOUT_MS_EACH = 10 * 60 * 1000, MOST_GPUS = 256, OTHER_WORDS = 10 };
 
-static wp_status run_bench(wp_profile *profile, const char *path, char **said, wp_process_end *end,
-                           wp_error *err)
+typedef struct {
+    int hip_indices[MOST_GPUS];
+    size_t count;
+} gpu_list;
+
+/* A GPU that the application left alone may be somebody else's. */
+static gpu_list choose_gpus(const wp_profile *profile, const wp_ranges *used)
+{
+    gpu_list list = { 0 };
+    const wp_device *gpu;
+    for (size_t i = 0; i < MOST_GPUS && (gpu = wp_topology_by_hip_index(&profile->topology, i));
+         i++)
+        if (wp_ranges_has(used, gpu->kfd_index) && wp_devices_are_alike(gpu, profile->device))
+            list.hip_indices[list.count++] = gpu->hip_index;
+    if (!list.count || wp_args_has(profile->args, "device"))
+        return (gpu_list){ { profile->device->hip_index }, 1 };
+    return list;
+}
+
+static wp_status run_bench(wp_profile *profile, const char *path, const gpu_list *gpus, char **said,
+                           wp_process_end *end, wp_error *err)
 {
     const char *self, *config = wp_args_text(profile->args, "config-dir", NULL);
     WP_TRY(wp_process_self(&profile->arena, &self, err));
-    const char *device =
-        wp_arena_printf(&profile->arena, "--device=%d", profile->device->hip_index);
-    const char *argv[] = { self,
-                           "bench",
-                           path,
-                           device,
-                           "--cached",
-                           "--format=json",
-                           "--sysfs",
-                           profile->topology.sysfs,
-                           config ? "--config-dir" : NULL,
-                           config,
-                           NULL };
-    return device ? wp_process_capture(&profile->arena, argv, TIMEOUT_MS, said, end, err)
-                  : wp_fail_memory(err);
+    const char *argv[OTHER_WORDS + MOST_GPUS] = {
+        self, "bench", path, "--cached", "--format=json", "--sysfs", profile->topology.sysfs
+    };
+    const char **word = argv;
+    while (*word)
+        word++;
+    for (size_t i = 0; i < gpus->count; i++)
+        if (!(*word++ = wp_arena_printf(&profile->arena, "--device=%d", gpus->hip_indices[i])))
+            return wp_fail_memory(err);
+    *word++ = config ? "--config-dir" : NULL;
+    *word = config;
+    return wp_process_capture(&profile->arena, argv, TIMEOUT_MS_EACH * (int)gpus->count, said, end,
+                              err);
 }
 
 /* Takes over its notices, and finds its last word, which after a failure is the cause. */
@@ -46,7 +63,7 @@ static wp_status hear(wp_profile *profile, char *said, const char **last_word, w
     return WP_OK;
 }
 
-wp_status wp_profile_measure_roofs(wp_profile *profile, wp_error *err)
+wp_status wp_profile_measure_roofs(wp_profile *profile, const wp_ranges *used, wp_error *err)
 {
     /* A folder such as "-x" would be read as an option. */
     const char *folder = profile->workspace.path;
@@ -56,13 +73,14 @@ wp_status wp_profile_measure_roofs(wp_profile *profile, wp_error *err)
         return wp_fail_memory(err);
     if (wp_path_is_file(path))
         return WP_OK;
+    gpu_list gpus = choose_gpus(profile, used);
     wp_console_say(profile->args,
-                   "waveprof: roofs of GPU %d (measured the first time; --no-roof skips it)",
-                   profile->device->hip_index);
+                   "waveprof: roofs of %zu %s (measured the first time; --no-roof skips it)",
+                   gpus.count, wp_plural(gpus.count, "GPU", "GPUs"));
     char *said = NULL, ending[WP_PROCESS_END_BYTES];
     wp_process_end end = { 0 };
     wp_error failure = { 0 };
-    wp_status status = run_bench(profile, path, &said, &end, &failure);
+    wp_status status = run_bench(profile, path, &gpus, &said, &end, &failure);
     WP_TRY(wp_context_check(profile->args->context, err));
     const char *cause = failure.message;
     WP_TRY(hear(profile, said, &cause, err));

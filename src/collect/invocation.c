@@ -127,8 +127,6 @@ wp_status wp_invocation_make(const wp_schedule *schedule, const wp_step *step, c
     out->output = wp_path_join(&out->arena, scratch, "out");
     /* The trace ignores the filters, so it tells a filter that matched nothing from an idle GPU. */
     WP_TRY(ADD(out, schedule->profiler.path, "--kernel-trace", "-d", out->output));
-    if (schedule->profiler.generation == WP_ROCM_7)
-        WP_TRY(ADD(out, "--agent-index", "absolute"));
     WP_TRY(step->kind == WP_STEP_SAMPLING ? add_sampling(schedule, out, err)
                                           : add_counting(schedule, step, scratch, out, err));
     WP_TRY(ADD(out, "--"));

@@ -325,6 +325,11 @@ void wp_topology_free(wp_topology *topology)
     *topology = (wp_topology){ 0 };
 }
 
+bool wp_devices_are_alike(const wp_device *a, const wp_device *b)
+{
+    return strcmp(a->arch, b->arch) == 0 && a->cus == b->cus && a->xcds == b->xcds;
+}
+
 const wp_device *wp_topology_by_hip_index(const wp_topology *topology, size_t hip_index)
 {
     for (size_t i = 0; i < topology->count && hip_index <= INT_MAX; i++)

@@ -64,6 +64,9 @@ typedef struct {
 wp_status wp_topology_read(const char *sysfs, wp_catalog *catalog, wp_topology *out, wp_error *err);
 void wp_topology_free(wp_topology *topology);
 
+/* Whether one workload can describe both. */
+bool wp_devices_are_alike(const wp_device *a, const wp_device *b);
+
 /* NULL if there is none. */
 const wp_device *wp_topology_by_hip_index(const wp_topology *topology, size_t hip_index);
 const wp_device *wp_topology_by_kfd_id(const wp_topology *topology, uint64_t kfd_gpu_id);

@@ -152,6 +152,10 @@ wp_status wp_join_report_add(wp_join_report *report, const char *label, const wp
         ok = origin == previous ||
              wp_names_add(&report->kernel_names,
                           wp_names_text(&join->set.kernels, origin->kernel)) != WP_NONE;
+        if (ok && origin->gpu != WP_UNRECORDED && !wp_ranges_has(&report->gpus, origin->gpu)) {
+            ok = wp_ranges_add(&report->gpus, origin->gpu);
+            wp_ranges_tidy(&report->gpus);
+        }
         previous = origin;
     }
     if (!ok)
@@ -195,6 +199,7 @@ void wp_join_report_finish(wp_join_report *report)
 
 void wp_join_report_free(wp_join_report *report)
 {
+    free(report->gpus.at);
     free(report->passes.at);
     free(report->mismatches.at);
     free(report->repeats.at);

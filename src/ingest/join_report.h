@@ -2,6 +2,7 @@
 #ifndef WP_INGEST_JOIN_REPORT_H
 #define WP_INGEST_JOIN_REPORT_H
 
+#include "base/ranges.h"
 #include "ingest/join.h"
 
 /* Added up over the ranks or nodes of a job. */
@@ -38,6 +39,7 @@ enum { WP_MOST_MISMATCHES = 10000 };
 /* A zeroed report is empty. */
 typedef struct {
     size_t parts, dispatches, kernels, counters;
+    wp_ranges gpus; /* the ids of those that ran a dispatch */
     WP_VEC(wp_pass_outcome) passes;
     WP_VEC(wp_kernel_mismatch) mismatches; /* the first WP_MOST_MISMATCHES */
     size_t mismatch_count;

@@ -5,7 +5,7 @@
 #include "base/vec.h"
 
 typedef struct {
-    uint64_t device;        /* the HIP index */
+    uint64_t device;        /* the GPU's id; from other tools, its HIP index */
     const char *quantity;   /* the column: "HBMBw", "MFMAF16Flops" */
     double mean, low, high; /* GB/s or GFLOP/s; the bounds may be missing */
 } wp_measured_roof;

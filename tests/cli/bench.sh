@@ -64,11 +64,11 @@ test_a_workload_is_given_the_roofs() {
     [ ! -e cache ] || fail "a part of the roofs was cached"
 }
 
-test_gpus_are_found_by_their_opencl_index_and_written_by_their_hip_index() {
+test_gpus_are_found_by_their_opencl_index_and_written_by_their_gpu_id() {
     standin_gpus 3
     HIP_VISIBLE_DEVICES=2,0 bench all.csv --roof LDSBw
     same "$(xargs <opened)" "2 0"
-    same "$(cell all.csv device 1) $(cell all.csv device 2)" "0 1"
+    same "$(cell all.csv device 1) $(cell all.csv device 2)" "2 0"
     bench --device 1 1 --roof LDSBw
     check '[.devices[].hip_index] == [1]'
     STANDIN_OPENCL_GPUS='gfx942@b0 gfx942@c0' exits 1 bench --sysfs sys --device 0
@@ -137,6 +137,15 @@ test_profile_measures_a_gpu_once_and_survives_a_crash() {
     check '[.runs[0].roofline.roofs[] | select(.name == "HBM") | .measured | .mean? // . | round] == [4000]'
     wp "${profile[@]}" -p bare --no-roof -- true
     [ ! -e bare/roofline.csv ]
+}
+
+test_profile_measures_the_gpus_that_ran_kernels_and_no_other() {
+    standin_gpus 3
+    "$BUILD/waveprof-synth" served --set roofline --dispatches 4
+    export STANDIN_WORKLOAD=$PWD/served STANDIN_GPUS=2 HIP_VISIBLE_DEVICES=2,1,0
+    wp profile --sysfs sys --roof-only -p w -- true
+    same "$(xargs <opened)" "1 0"
+    same "$(cut -d, -f1 w/roofline.csv | xargs)" "device 1 0"
 }
 
 test_mistakes_are_refused_before_anything_runs() {

@@ -110,6 +110,14 @@ test_a_gpu_of_another_kind_is_not_left_without_definitions() {
     has out "architectures: [gfx1036], block: GRBM, event: 0"
 }
 
+test_gpus_stay_apart_where_a_scheduler_denies_others() {
+    machine
+    sysfs_machine sys mi210 2
+    STANDIN_GPUS=2 STANDIN_DENIED_GPUS=1 profiles 0 "${THREE_PASSES[@]}"
+    sums w 1 --gpu-id 0
+    sums w 1 --gpu-id 1
+}
+
 # The waves of dispatch N of a workload: waves_of FOLDER N WAVES.
 waves_of() {
     wp analyze "$1" --raw -b 0 --format json -d "$2"

@@ -137,13 +137,21 @@ static void launch(size_t row)
     }
 }
 
+/* Logical numbers leave out the GPUs that a cgroup denies, which come first here. */
+static unsigned node_of(unsigned gpu)
+{
+    return CPU_NODES + gpu +
+           (unsigned)strtoul(standin_setting("STANDIN_DENIED_GPUS", "0"), NULL, 10);
+}
+
 static const char *agent(const dispatch *one)
 {
     if (options->rocm < ROCM_7_0)
         return standin_text("%u", CPU_NODES + one->gpu);
     if (options->agent_index && strcmp(options->agent_index, "type-relative") == 0)
         return standin_text("\"GPU %u\"", one->gpu);
-    return standin_text("\"Agent %u\"", CPU_NODES + one->gpu);
+    bool is_absolute = options->agent_index && strcmp(options->agent_index, "absolute") == 0;
+    return standin_text("\"Agent %u\"", is_absolute ? node_of(one->gpu) : CPU_NODES + one->gpu);
 }
 
 static void write_counter_rows(FILE *file, const dispatch *one)
@@ -227,9 +235,9 @@ static void write_agents(void)
     for (unsigned node = 0; node < CPU_NODES; node++)
         fprintf(file, "%u,%u,\"CPU\",0,1,64,0,0,0,0,0,0,0,\"CPU\"\n", node, node);
     for (unsigned node = CPU_NODES; node < CPU_NODES + gpu_count; node++)
-        fprintf(file, "%u,%u,\"GPU\",64,%u,%s,%s,4,%s,%s,%s,1024,%u,\"%s\"\n", node, node,
-                workload->xcds, fact("cu_per_gpu numCU", "0"), fact("se_per_gpu numSE", "0"),
-                fact("gpu_chip_id", "0"), fact("max_sclk sclk", "0"),
+        fprintf(file, "%u,%u,\"GPU\",64,%u,%s,%s,4,%s,%s,%s,1024,%u,\"%s\"\n",
+                node_of(node - CPU_NODES), node, workload->xcds, fact("cu_per_gpu numCU", "0"),
+                fact("se_per_gpu numSE", "0"), fact("gpu_chip_id", "0"), fact("max_sclk sclk", "0"),
                 fact("max_waves_per_cu maxWavesPerCU", "0"), 1000 + node, workload->arch->name);
     fclose(file);
 }
