@@ -20,7 +20,7 @@ test_its_profile_line_runs_and_its_analyze_line_reads_the_result() {
     same "$(cat arguments)" "--sort -m 1"
     same "$(grep -c ' is ignored: ' err)" 7
     has err "--sort is ignored: the roofline is drawn afterwards; give it to 'waveprof roofline'"
-    wp analyze -p w -k 0 -d 1 3 -b 15.2.0 -n per_kernel -t us --decimal 3 --max-stat-num 5 \
+    wp analyze -p w -k 0 -d 0 1 -b 15.2.0 -n per_kernel -t us --decimal 3 --max-stat-num 5 \
         --kernel-verbose 5 --specs-correction=max_sclk:1500 -R FP32 --save-dfs tables -o report.txt
     grep -qE '^15\.2\.0 .* 200\.000 +100\.000 +300\.000' report.txt || fail "$(cat report.txt)"
 }

@@ -127,12 +127,12 @@ test_a_signal_for_the_application_reaches_it_and_stops_nothing() {
 test_reordered_and_dropped_dispatches_are_paired_by_identity() {
     machine
     STANDIN_FAULT=reorder STANDIN_FAULT_AT=pass_2 profiles 0 "${THREE_PASSES[@]}"
-    wp analyze w --raw -b 0 --format json -d 1
+    wp analyze w --raw -b 0 --format json -d 0
     check '.runs[0].counters | [.TA_TOTAL_WAVEFRONTS_sum, .TA_FLAT_WAVEFRONTS_sum, .TA_TA_BUSY_sum]
         | map(.sum) == [100, 11, 1000]'
     STANDIN_FAULT=drop=1 STANDIN_FAULT_AT=pass_2 profiles 0 "${THREE_PASSES[@]}" --overwrite
     has err "pass 2 has counters for only 2 of the 3 dispatches"
-    wp analyze w --raw -b 0 --format json -d 3
+    wp analyze w --raw -b 0 --format json -d 2
     check '.runs[0].counters | [.TA_TOTAL_WAVEFRONTS_sum, .TA_FLAT_WAVEFRONTS_sum, .TA_TA_BUSY_sum]
         | map(.sum) == [300, 33, 4000]'
 }
