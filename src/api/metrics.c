@@ -47,8 +47,7 @@ static wp_status keep_row(waveprof_result *result, const wp_part *part,
 static wp_status keep_rows(void *argument, const wp_part *part, wp_error *err)
 {
     const wp_report *report = part->report;
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (size_t i = 0; i < t->row_count; i++)
             WP_TRY(keep_row(argument, part, t, &t->rows[i], err));
     return WP_OK;

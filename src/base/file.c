@@ -67,7 +67,7 @@ wp_status wp_file_read(wp_arena *arena, const char *path, size_t limit_bytes, ch
                              limit_bytes);
         else if (!WP_RESERVE(bytes, bytes.n + 4096))
             status = wp_fail_memory(err);
-        else if ((got = read(fd, bytes.at + bytes.n, bytes.capacity - bytes.n)) >= 0)
+        else if ((got = read(fd, WP_END(bytes), bytes.capacity - bytes.n)) >= 0)
             bytes.n += (size_t)got;
         else if (errno != EINTR)
             status = wp_fail_errno(err, "%s", path);

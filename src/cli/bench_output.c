@@ -147,7 +147,7 @@ static void write_kernels(wp_document *document, const wp_bench_result *result)
     wp_layout table = { 0 };
     add_columns(&table, columns, WP_COUNT(columns));
     const wp_benchmarks *all = &result->row.benchmarks;
-    for (const wp_benchmark *b = all->at; b < all->at + all->n; b++) {
+    for (const wp_benchmark *b = all->at; b < WP_END(*all); b++) {
         if (b->kind == WP_BENCHMARK_NONE)
             continue;
         wp_layout_cell(&table, WP_STYLE_PLAIN, b->name);

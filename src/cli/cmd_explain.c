@@ -48,7 +48,7 @@ static wp_status split_words(const wp_args *args, inquiry *q, wp_error *err)
     for (size_t i = 0; i < args->list.n; i++)
         has_query = has_query || (!args->list.at[i].option && !is_path(&args->list.at[i]));
     q->rest = (wp_args){ .command = args->command, .rest = args->rest, .context = args->context };
-    for (const wp_argument *a = args->list.at; ok && a < args->list.at + args->list.n; a++) {
+    for (const wp_argument *a = args->list.at; ok && a < WP_END(args->list); a++) {
         bool looks_like_path = !a->option && q->words.n && strchr(a->value, '/');
         if (a->option || looks_like_path || (has_query && is_path(a))) {
             ok = WP_PUSH(q->rest.list, *a);
@@ -95,7 +95,7 @@ static wp_status choose(inquiry *q, const wp_arch *arch, bool present, wp_error 
     wp_error later;
     wp_status status = wp_arch_choose(arch, &q->words, &choices, *why->message ? &later : why);
     status = status == WP_NO_MEMORY ? wp_fail_memory(err) : WP_OK;
-    for (const wp_choice *c = choices.at; status == WP_OK && c < choices.at + choices.n; c++)
+    for (const wp_choice *c = choices.at; status == WP_OK && c < WP_END(choices); c++)
         if (c->row && (!present || !c->row->metric || c->row->metric->formula))
             status = add_found(q, arch, c->row, c->row->metric, c->channel, err);
     free(choices.at);
@@ -134,7 +134,7 @@ static wp_status state_needs(void *argument, wp_needs *needs, wp_error *err)
 {
     inquiry *q = argument;
     WP_TRY(find(q, &needs->arch, 1, err));
-    for (const wp_explanation *e = q->found.at; e < q->found.at + q->found.n; e++) {
+    for (const wp_explanation *e = q->found.at; e < WP_END(q->found); e++) {
         WP_TRY(wp_metric_counters(e->arch, e->question.metric, q->normal, &needs->counters, err));
         WP_TRY(wp_formula_counters(e->arch, e->question.formula, q->normal, &needs->counters, err));
     }
@@ -169,7 +169,7 @@ static wp_status write_found(inquiry *q, const wp_selected_run *subject, wp_json
         write_list(q);
         return WP_OK;
     }
-    for (wp_explanation *e = q->found.at; e < q->found.at + q->found.n; e++) {
+    for (wp_explanation *e = q->found.at; e < WP_END(q->found); e++) {
         e->others = q->archs.at;
         e->other_count = q->archs.n;
         e->selection = subject ? &subject->selection : NULL;

@@ -38,7 +38,7 @@ static void write_json(plotting *p)
     wp_json json;
     wp_json_begin(&json, &p->display.out);
     wp_json_array(&json, "runs");
-    for (const wp_roofline_view *view = p->views.at; view < p->views.at + p->views.n; view++) {
+    for (const wp_roofline_view *view = p->views.at; view < WP_END(p->views); view++) {
         wp_json_object(&json, NULL);
         wp_json_string(&json, "path", view->subject->path);
         if (view->subject->run->synthetic)
@@ -63,7 +63,7 @@ static void write_csv(plotting *p)
 static void write_document(plotting *p)
 {
     wp_document *document = &p->display.document;
-    for (const wp_roofline_view *view = p->views.at; view < p->views.at + p->views.n; view++) {
+    for (const wp_roofline_view *view = p->views.at; view < WP_END(p->views); view++) {
         wp_document_heading(document, WP_HEADING_TITLE, "%s%s", view->subject->path,
                             view->subject->run->synthetic ? " (synthetic)" : "");
         wp_document_notices(document, &view->subject->run->notices);

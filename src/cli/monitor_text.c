@@ -173,10 +173,9 @@ void wp_fields_write_text(const wp_fields *fields, wp_document *document)
     wp_layout_column(&table, (wp_layout_spec){ "Field", .kind = WP_COLUMN_TEXT });
     wp_layout_column(&table, (wp_layout_spec){ "Unit", .kind = WP_COLUMN_TEXT });
     wp_layout_column(&table, (wp_layout_spec){ "In RDC", .kind = WP_COLUMN_TEXT, .least = 20 });
-    for (const wp_field *field = fields->list.at; field < fields->list.at + fields->list.n;
-         field++) {
+    for (const wp_field *field = fields->list.at; field < WP_END(fields->list); field++) {
         wp_out aliases = { 0 };
-        for (const wp_rdc_field *rdc = fields->rdc.at; rdc < fields->rdc.at + fields->rdc.n; rdc++)
+        for (const wp_rdc_field *rdc = fields->rdc.at; rdc < WP_END(fields->rdc); rdc++)
             if (strcmp(rdc->key, field->key) == 0)
                 wp_out_printf(&aliases, "%s%u %s", aliases.length ? ", " : "", rdc->id,
                               strcmp(rdc->label, field->key) ? rdc->label : "");
@@ -196,8 +195,7 @@ void wp_fields_write_json(const wp_fields *fields, wp_out *out)
     wp_json json;
     wp_json_begin(&json, out);
     wp_json_array(&json, "fields");
-    for (const wp_field *field = fields->list.at; field < fields->list.at + fields->list.n;
-         field++) {
+    for (const wp_field *field = fields->list.at; field < WP_END(fields->list); field++) {
         wp_json_object(&json, NULL);
         wp_json_string(&json, "key", field->key);
         wp_json_string(&json, "unit", field->unit);

@@ -45,8 +45,7 @@ static wp_status make_job(const wp_profile *profile, const wp_step *step, wp_inv
     for (const char **word = profile->launcher.at; ok && *word; word++)
         ok = add(call, *word);
     ok = ok && add(call, self) && add(call, args->command->name);
-    for (const wp_argument *given = args->list.at; ok && given < args->list.at + args->list.n;
-         given++)
+    for (const wp_argument *given = args->list.at; ok && given < WP_END(args->list); given++)
         ok = is_kept_back(given->option) || add_option(call, given->option->name, given->value);
     ok = ok && add_option(call, "path", profile->workspace.absolute) &&
          add_option(call, "arch", profile->arch->name) && add_option(call, "pass", pass) &&

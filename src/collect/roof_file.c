@@ -95,7 +95,7 @@ static void write_conditions(wp_out *out, const wp_device *gpu, const char *rocm
     wp_out_printf(out, "%s %s %u %u %u %s %s %s %s\n", gpu->uuid, gpu->arch, gpu->cus,
                   gpu->max_sclk_mhz, gpu->max_mclk_mhz, or_empty(gpu->compute_partition),
                   or_empty(gpu->memory_partition), or_empty(gpu->vbios), or_empty(rocm));
-    for (const wp_benchmark *b = benchmarks.at; b < benchmarks.at + benchmarks.n; b++) {
+    for (const wp_benchmark *b = benchmarks.at; b < WP_END(benchmarks); b++) {
         if (b->kind == WP_BENCHMARK_NONE)
             continue;
         wp_roof_kernel kernel = wp_roof_kernel_for(b);

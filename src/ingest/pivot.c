@@ -169,7 +169,7 @@ static wp_status end_dispatch(wp_pivot *pivot, wp_error *err)
     size_t columns = wp_names_count(wp_table_columns(set->pass.table));
     if (!WP_PUSH(set->pass.records, record) || !WP_RESERVE(set->cells, set->cells.n + columns + 1))
         return wp_fail_memory(err);
-    double *row = set->cells.at + set->cells.n;
+    double *row = WP_END(set->cells);
     for (size_t i = 0; i < pivot->cells.n; i++) {
         uint32_t column = set->columns[pivot->cells.at[i].counter];
         row[column == WP_NONE ? columns : column] = pivot->cells.at[i].value;
@@ -221,7 +221,7 @@ static wp_status unpivot_counter(wp_pivot *pivot, const counter_set *set, uint32
 static wp_status unpivot(wp_pivot *pivot, wp_error *err)
 {
     pivot->scattered = true;
-    for (counter_set *set = pivot->sets.at; set < pivot->sets.at + pivot->sets.n; set++) {
+    for (counter_set *set = pivot->sets.at; set < WP_END(pivot->sets); set++) {
         WP_TRY(pack(pivot, set, err));
         for (size_t i = 0; i < wp_names_count(&set->pass.recorded); i++) {
             const char *name = wp_names_text(&set->pass.recorded, i);
@@ -258,7 +258,7 @@ wp_status wp_pivot_add(wp_pivot *pivot, const wp_record *record, const wp_pivot_
     }
     if (!WP_RESERVE(pivot->cells, pivot->cells.n + count))
         return wp_fail_memory(err);
-    memcpy(pivot->cells.at + pivot->cells.n, cells, count * sizeof *cells);
+    memcpy(WP_END(pivot->cells), cells, count * sizeof *cells);
     pivot->cells.n += count;
     return WP_OK;
 }

@@ -202,7 +202,7 @@ static wp_status get_launches(body *b, wp_stack *stack, wp_error *err)
     if (!(b->class_of = wp_arena_alloc(&b->arena, b->count + 1, sizeof *b->class_of)) ||
         !WP_RESERVE(run->dispatches, run->dispatches.n + b->count + 1))
         return wp_fail_memory(err);
-    fill_dispatches(b, run->dispatches.at + run->dispatches.n);
+    fill_dispatches(b, WP_END(run->dispatches));
     run->dispatches.n += b->count;
     return WP_OK;
 }

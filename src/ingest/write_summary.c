@@ -11,8 +11,7 @@ static void put_head(wp_out *section, const wp_run *run, const wp_part_identity 
         wp_packed_put(section, numbers[i]);
     wp_packed_put_text(section, identity->node);
     wp_packed_put(section, run->system.facts.n);
-    for (const wp_fact *f = run->system.facts.at; f < run->system.facts.at + run->system.facts.n;
-         f++) {
+    for (const wp_fact *f = run->system.facts.at; f < WP_END(run->system.facts); f++) {
         wp_packed_put_text(section, f->name);
         wp_packed_put_text(section, f->text);
         wp_packed_put_double(section, f->number);
@@ -24,7 +23,7 @@ static void put_head(wp_out *section, const wp_run *run, const wp_part_identity 
         wp_packed_put_text(section, run->notices.list.at[i].message);
     }
     wp_packed_put(section, run->roofs.n);
-    for (const wp_measured_roof *r = run->roofs.at; r < run->roofs.at + run->roofs.n; r++) {
+    for (const wp_measured_roof *r = run->roofs.at; r < WP_END(run->roofs); r++) {
         wp_packed_put(section, r->device);
         wp_packed_put_text(section, r->quantity);
         wp_packed_put_double(section, r->mean);
@@ -60,13 +59,13 @@ static void put_launches(wp_out *section, const wp_run *run)
     wp_packed_put(section, wp_names_count(&run->kernels));
     for (size_t i = 0; i < wp_names_count(&run->kernels); i++)
         wp_packed_put_text(section, wp_names_text(&run->kernels, i));
-    for (const wp_shape *shape = run->shapes.at; shape < run->shapes.at + run->shapes.n; shape++) {
+    for (const wp_shape *shape = run->shapes.at; shape < WP_END(run->shapes); shape++) {
         wp_packed_put(section, shape->kernel);
         for (size_t i = 0; i < WP_LAUNCH_COLUMNS; i++)
             wp_packed_put_double(section, shape->launch[i]);
     }
     wp_packed_put(section, run->sites.n);
-    for (const wp_site *site = run->sites.at; site < run->sites.at + run->sites.n; site++) {
+    for (const wp_site *site = run->sites.at; site < WP_END(run->sites); site++) {
         wp_packed_put_text(section, site->node);
         wp_packed_put(section, site->rank);
         wp_packed_put(section, site->gpu);

@@ -114,7 +114,7 @@ static const char *find_key(const wp_fields *fields, const char *word)
         if (strcasecmp(fields->archs[0]->metrics[i].key, word) == 0)
             return fields->archs[0]->metrics[i].key;
     const char *name = without("RDC_FI_", word);
-    for (const wp_rdc_field *rdc = fields->rdc.at; rdc < fields->rdc.at + fields->rdc.n; rdc++)
+    for (const wp_rdc_field *rdc = fields->rdc.at; rdc < WP_END(fields->rdc); rdc++)
         if (strcasecmp(rdc->name, name) == 0 || strcasecmp(rdc->label, name) == 0 ||
             strcasecmp(without("PROF_", rdc->name), name) == 0)
             return rdc->key;

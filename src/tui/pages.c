@@ -66,7 +66,7 @@ static wp_status choose(page *p, const wp_arch *arch, const wp_panel *panel, wp_
 {
     const char *word = panel ? panel->key : NULL;
     WP_TRY(wp_arch_choose(arch, &(wp_strings){ &word, panel ? 1 : 0, 1 }, &p->choices, err));
-    for (wp_choice *c = p->choices.at; panel && c < p->choices.at + p->choices.n; c++) {
+    for (wp_choice *c = p->choices.at; panel && c < WP_END(p->choices); c++) {
         /* Channels stay summarised, as in the full report. */
         c->named = !c->row || !c->row->per_channel;
         if (c->row && c->row->metric)

@@ -23,8 +23,7 @@ static bool push_blocks(const wp_report *report, wp_strings *words)
     const wp_panel *seen = NULL, *seen_lacking = NULL;
     bool by_metric = report->uncollected <= MOST_NAMED_METRICS, named = false;
     bool ok = WP_PUSH(*words, "-b");
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (const wp_report_row *row = t->rows; ok && row < t->rows + t->row_count; row++) {
             panels += t->panel != seen;
             seen = t->panel;

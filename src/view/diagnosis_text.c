@@ -234,8 +234,7 @@ static bool says_the_same(const wp_finding *a, const wp_finding *b)
 static const char *tell_alike(writer *w, const entry *first)
 {
     wp_out list = { 0 };
-    for (entry *e = w->entries.at;
-         w->extent != WP_DIAGNOSIS_ALL && e < w->entries.at + w->entries.n; e++) {
+    for (entry *e = w->entries.at; w->extent != WP_DIAGNOSIS_ALL && e < WP_END(w->entries); e++) {
         if (e <= first || e->finding->rule != first->finding->rule ||
             !says_the_same(e->finding, first->finding) || e->finding->harmless)
             continue;
@@ -277,7 +276,7 @@ static void write_rest(writer *w, bool harmless)
 {
     wp_out list = { 0 };
     size_t count = 0;
-    for (const entry *e = w->entries.at; e < w->entries.at + w->entries.n; e++)
+    for (const entry *e = w->entries.at; e < WP_END(w->entries); e++)
         if (!e->told && e->finding->harmless == harmless && count++ < MOST_LISTED_RULES)
             wp_out_printf(&list, "%s%s (%u)", list.length ? ", " : "", e->finding->rule->key,
                           e->verdict->kernel->index);

@@ -225,8 +225,7 @@ static wp_status explain_row(const wp_report *report, const wp_report_row *row, 
 wp_status wp_report_explain(const wp_report *report, wp_document *document, wp_json *json,
                             wp_error *err)
 {
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (size_t r = 0; !t->summarised && r < t->row_count; r++)
             if (t->rows[r].named || !t->rows[r].uncollected)
                 WP_TRY(

@@ -158,8 +158,8 @@ static wp_status note_marks(wp_export *export, wp_error *err)
     WP_TRY(wp_selection_group(&export->subject->selection, WP_BY_NOTHING, &whole, err));
     wp_result *result = NULL;
     wp_status status = wp_program_evaluate(export->program, whole.at, 1, &result, err);
-    for (wp_export_column *c = export->columns.at;
-         status == WP_OK && c < export->columns.at + export->columns.n; c++)
+    for (wp_export_column *c = export->columns.at; status == WP_OK && c < WP_END(export->columns);
+         c++)
         c->is_empty = isnan(wp_result_value(result, 0, c->item, WP_STAT_AVG));
     for (unsigned mark = 1; status == WP_OK && (mark & (WP_MARKS_MISSING | WP_MARKS_DOUBT));
          mark <<= 1)

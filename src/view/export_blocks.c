@@ -31,8 +31,7 @@ static wp_status read_counter(const wp_run *run, const char *name, const wp_expo
     size_t missing = block->count;
     for (size_t i = 0; i < block->count; i++)
         out[i] = NAN;
-    for (const wp_pass *pass = run->passes.at; missing && pass < run->passes.at + run->passes.n;
-         pass++) {
+    for (const wp_pass *pass = run->passes.at; missing && pass < WP_END(run->passes); pass++) {
         uint32_t column = wp_names_find(wp_table_columns(pass->table), name);
         if (column == WP_NONE)
             continue;

@@ -171,8 +171,7 @@ static wp_status judge_channels(wp_report *report, wp_error *err)
 {
     size_t channels = wp_program_channels(report->program), recorded = 0;
     bool all_shown = false;
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (const wp_report_row *row = t->rows; row < t->rows + t->row_count; row++) {
             all_shown |= row->channel != WP_NO_CHANNEL && t->row_count == channels;
             if (row->channel != WP_NO_CHANNEL && !row->uncollected && !row->on_request &&
@@ -193,8 +192,7 @@ static wp_status judge_channels(wp_report *report, wp_error *err)
 static void judge_coverage(wp_report *report)
 {
     size_t rows = 0;
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (size_t r = 0; r < t->row_count; r++)
             if (r == 0 || t->rows[r].source != t->rows[r - 1].source) {
                 rows++;

@@ -120,8 +120,7 @@ static wp_status put_part(void *argument, const wp_part *part, wp_error *err)
     wp_part_describe(part, &group);
     record r = { report, csv, .group = wp_out_text(&group), .kernel = wp_part_kernel(part) };
     wp_status status = r.group ? WP_OK : wp_fail_memory(err);
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (size_t i = 0; status == WP_OK && i < t->row_count; i++)
             status = put_row(r, part, t, &t->rows[i], err);
     for (size_t i = 0; status == WP_OK && i < report->counters.n; i++)

@@ -20,14 +20,14 @@ const char *wp_fact_origin_name(wp_fact_origin origin)
 static void write_system(wp_json *json, const wp_system *system)
 {
     wp_json_object(json, "system");
-    for (const wp_fact *fact = system->facts.at; fact < system->facts.at + system->facts.n; fact++)
+    for (const wp_fact *fact = system->facts.at; fact < WP_END(system->facts); fact++)
         if (isnan(fact->number))
             wp_json_string(json, fact->name, *fact->text ? fact->text : NULL);
         else
             wp_json_number(json, fact->name, fact->number);
     wp_json_close(json);
     wp_json_object(json, "system_changes");
-    for (const wp_fact *fact = system->facts.at; fact < system->facts.at + system->facts.n; fact++)
+    for (const wp_fact *fact = system->facts.at; fact < WP_END(system->facts); fact++)
         if (fact->origin != WP_FACT_RECORDED)
             wp_json_string(json, fact->name, wp_fact_origin_name(fact->origin));
     wp_json_close(json);
@@ -146,8 +146,7 @@ static wp_status write_values(void *json, const wp_part *part, wp_error *err)
 {
     const wp_report *report = part->report;
     wp_json_array(json, "metrics");
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (size_t r = 0; r < t->row_count; r++)
             WP_TRY(write_row(json, part, t, &t->rows[r], err));
     wp_json_close(json);

@@ -50,8 +50,7 @@ static wp_status write_warnings(wp_text_writer *w, wp_error *err)
     const wp_report *report = w->report;
     size_t shown = 0, doubted = 0;
     unsigned noted = 0;
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;
-         t++)
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables); t++)
         for (const wp_report_row *row = t->rows; !t->summarised && row < t->rows + t->row_count;
              row++) {
             if (!wp_text_shows_row(report, t, row))
@@ -168,7 +167,7 @@ static wp_status write_memory_chart(wp_text_writer *w, const wp_report_table *ta
 /* Writes the table at `*at`, or the run of summarised ones that starts there, and moves past it. */
 static wp_status write_part_table(wp_text_writer *w, const wp_report_table **at, wp_error *err)
 {
-    const wp_report_table *table = (*at)++, *end = w->report->tables.at + w->report->tables.n;
+    const wp_report_table *table = (*at)++, *end = WP_END(w->report->tables);
     if (!shows_rows(w->report, table))
         return WP_OK;
     if (!is_summarised(w, table)) {
@@ -187,7 +186,7 @@ static wp_status write_part_table(wp_text_writer *w, const wp_report_table **at,
 static wp_status write_values(wp_text_writer *w, wp_error *err)
 {
     const wp_report *report = w->report;
-    for (const wp_report_table *t = report->tables.at; t < report->tables.at + report->tables.n;) {
+    for (const wp_report_table *t = report->tables.at; t < WP_END(report->tables);) {
         if (!w->part->by)
             WP_TRY(write_run_table(w, t, err));
         WP_TRY(write_part_table(w, &t, err));

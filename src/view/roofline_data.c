@@ -29,7 +29,7 @@ static void write_roofs(wp_json *json, const wp_roof_set *roofs)
         write_roof(json, &l->roof, NULL, "GB/s");
         write_roof(json, &l->cache, NULL, "GB/s");
     }
-    for (const wp_roof_type *t = roofs->types.at; t && t < roofs->types.at + roofs->types.n; t++)
+    for (const wp_roof_type *t = roofs->types.at; t && t < WP_END(roofs->types); t++)
         for (size_t u = 0; u < WP_ARITHMETIC_UNITS; u++)
             write_roof(json, &t->roofs[u], t->name, t->rate_unit);
     wp_json_close(json);
@@ -42,7 +42,7 @@ static void write_cautions(wp_json *json, const wp_roof_set *roofs)
     for (const wp_roof_level *l = roofs->levels; l < roofs->levels + roofs->level_count; l++)
         if (l->note)
             wp_json_string(json, l->roof.name, l->note);
-    for (const wp_roof_type *t = roofs->types.at; t && t < roofs->types.at + roofs->types.n; t++)
+    for (const wp_roof_type *t = roofs->types.at; t && t < WP_END(roofs->types); t++)
         if (t->note)
             wp_json_string(json, t->name, t->note);
     wp_json_close(json);

@@ -286,7 +286,7 @@ void wp_text_system(wp_text_writer *w)
     size_t across = w->document->markdown ? 1 : wp_max(w->document->columns / FACT_WIDTH, 1);
     for (int brief = 0; facts && brief < 2; brief++) {
         size_t count = 0;
-        for (const wp_fact *f = system->facts.at; f < system->facts.at + system->facts.n; f++)
+        for (const wp_fact *f = system->facts.at; f < WP_END(system->facts); f++)
             if (*f->text && brief == (across > 1 && strlen(f->text) <= LONGEST_BRIEF_FACT))
                 facts[count++] = f;
         write_facts(w->document, facts, count, brief ? across : 1);

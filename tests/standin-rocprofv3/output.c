@@ -210,7 +210,7 @@ static void write_kernel_trace(void)
                      is_new ? "Stream_Id " : "",
                      is_new ? "LDS_Block_Size Scratch_Size VGPR_Count Accum_VGPR_Count SGPR_Count"
                             : "Private_Segment_Size Group_Segment_Size"));
-    for (const dispatch *one = dispatches.at; one < dispatches.at + dispatches.n; one++)
+    for (const dispatch *one = dispatches.at; one < WP_END(dispatches); one++)
         fprintf(file,
                 "\"KERNEL_DISPATCH\",%s,1,%s%ld,%zu,%zu,\"%s\",%zu,%" PRIu64 ",%" PRIu64
                 ",%s,%" PRIu64 ",1,1,%" PRIu64 ",1,1\n",
@@ -251,7 +251,7 @@ static void write_samples(void)
             "Sample_Timestamp Exec_Mask Dispatch_Id Instruction Instruction_Comment "
             "Correlation_Id%s",
             stochastic ? " Wave_Issued_Instruction Instruction_Type Stall_Reason Wave_Count" : ""));
-    for (const dispatch *one = dispatches.at; one < dispatches.at + dispatches.n; one++)
+    for (const dispatch *one = dispatches.at; one < WP_END(dispatches); one++)
         fprintf(file,
                 "%" PRIu64 ",%" PRIu64 ",%zu,\"s_waitcnt vmcnt(0)\",\"synthetic.cpp:7\",%zu%s\n",
                 one->start_ns, UINT64_MAX, one->id, one->id,
