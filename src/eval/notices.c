@@ -3,10 +3,12 @@
 #include "eval/marks.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/out.h"
 #include "base/text.h"
+#include "catalog/counter.h"
 
 enum { MOST_NAMED = 6 };
 
@@ -21,6 +23,17 @@ static void say_absent(const wp_subject *s, wp_out *out)
     else
         wp_out_printf(out, "not available on %s: %s", *arch ? arch : "an unknown GPU",
                       reason ? reason : "it lacks the counters");
+}
+
+/* Formulas have one spelling for all GPUs; the user needs the one that this GPU's profiler takes.
+ */
+static void say_counter(const wp_arch *arch, const char *name, wp_out *out)
+{
+    char stem[256];
+    size_t length = strcspn(name, "[");
+    snprintf(stem, sizeof stem, "%.*s", (int)length, name);
+    const wp_counter *counter = wp_arch_counter(arch, stem);
+    wp_out_printf(out, "%s%s", counter ? counter->name : stem, name[length] ? "[channel]" : "");
 }
 
 /* Writes the inputs that the group lacks, either those that the whole run lacks or the others, and
@@ -41,8 +54,8 @@ static size_t list_lacking(const wp_subject *s, bool absent, wp_out *out)
             continue;
         if (count < MOST_NAMED) {
             named[count] = name;
-            wp_out_printf(out, "%s%.*s%s", count ? ", " : "", (int)stem, name,
-                          name[stem] ? "[channel]" : "");
+            wp_out_puts(out, count ? ", " : "");
+            say_counter(s->result->program->arch, name, out);
         }
         count++;
     }
@@ -105,8 +118,7 @@ static void say_partial(const wp_subject *s, wp_out *out)
                   wp_result_covered(s->result, s->group, s->number),
                   s->result->groups[s->group].count);
     if (s->item->reads_time && first.no_time != WP_NONE)
-        wp_out_printf(out,
-                      "those without a duration above zero are left out, from dispatch %" PRIu64,
+        wp_out_printf(out, "those without a usable duration are left out, from dispatch %" PRIu64,
                       run->dispatches.at[first.no_time].id);
     else if (s->item->reads_cycles && first.no_cycles != WP_NONE)
         wp_out_printf(out, "those whose %s is zero are left out, from dispatch %" PRIu64,

@@ -30,7 +30,7 @@ static const char *const *const spellings[WP_ROLES] = {
     [WP_ROLE_KERNEL_ID] = NAMES("Kernel_ID"),
     [WP_ROLE_AGENT] = NAMES("GPU_ID", "gpu-id", "Agent_Id"),
     [WP_ROLE_QUEUE] = NAMES("Queue_ID", "queue-id"),
-    [WP_ROLE_PID] = NAMES("PID", "Process_Id"),
+    [WP_ROLE_PID] = NAMES("Process_Id", "PID"),
     [WP_ROLE_TID] = NAMES("TID", "Thread_Id"),
     [WP_ROLE_GUID] = NAMES("GUID"),
     [WP_ROLE_ID] = NAMES("Dispatch_ID", "Index"),
@@ -41,6 +41,7 @@ static const char *const *const spellings[WP_ROLES] = {
     [WP_ROLE_COUNTER_VALUE] = NAMES("Counter_Value"),
     [WP_ROLE_XCD] = NAMES("XCC_Index"),
     [WP_ROLE_KIND] = NAMES("Kind"),
+    [WP_ROLE_DOMAIN] = NAMES("Domain"),
     [WP_ROLE_UNUSED] = NAMES("queue-index", "Queue_Index", "Stream_Id", "fbar", "sig", "obj",
                              "DispatchNs", "CompleteNs", "DurationNs", "Node"),
 #undef NAMES
@@ -80,8 +81,10 @@ static wp_status assign_roles(wp_csv_layout *layout, wp_error *err)
         wp_csv_role role = find_role(name, strlen(name));
         if (role == WP_ROLES && !is_leftover(name) && !WP_PUSH(layout->counters, i))
             return wp_fail_memory(err);
-        /* A spreadsheet's own "Index" gives way to the profiler's id. */
-        bool better = role == WP_ROLE_ID && strcasecmp(name, spellings[role][0]) == 0;
+        /* A spreadsheet's own "Index" gives way to the profiler's id. So does the "Pid" of
+         * `rocpd convert` in ROCm 7.0, which holds a GUID. */
+        bool better = (role == WP_ROLE_ID || role == WP_ROLE_PID) &&
+                      strcasecmp(name, spellings[role][0]) == 0;
         if (role != WP_ROLES && (layout->column[role] == WP_NONE || better))
             layout->column[role] = i;
     }
@@ -119,6 +122,9 @@ static wp_csv_kind find_kind(const wp_csv_layout *layout)
 {
     if (layout->file.dialect.empty)
         return WP_CSV_EMPTY;
+    /* rocprof v2's traces of API calls and copies have a column for the kernel too. */
+    if (has(layout, WP_ROLE_DOMAIN))
+        return WP_CSV_OTHER;
     if (!has(layout, WP_ROLE_ID) && !has(layout, WP_ROLE_START) && !has(layout, WP_GRID_SIZE))
         return WP_CSV_OTHER;
     if (has(layout, WP_ROLE_COUNTER_NAME) && has(layout, WP_ROLE_COUNTER_VALUE))

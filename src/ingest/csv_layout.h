@@ -32,6 +32,7 @@ typedef enum {
     WP_ROLE_COUNTER_VALUE,
     WP_ROLE_XCD,
     WP_ROLE_KIND,
+    WP_ROLE_DOMAIN,
     WP_ROLE_UNUSED,
     WP_ROLES
 } wp_csv_role;

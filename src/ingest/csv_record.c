@@ -1,5 +1,6 @@
 #include "ingest/csv_record.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <math.h>
 #include <string.h>
@@ -125,13 +126,21 @@ static wp_status read_product(const wp_csv_cursor *cursor, const uint32_t *colum
     return WP_OK;
 }
 
-/* A GUID tells processes apart as well as a pid does. */
+/* A GUID tells processes apart as well as a pid does. Its first twelve digits are the millisecond
+ * at which the process started, so keeping those on top keeps the order of launch. */
 static uint64_t pid_for_guid(wp_csv_field guid)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < guid.length; i++)
-        hash = (hash ^ (unsigned char)guid.at[i]) * 0x100000001b3;
-    return guid.length ? WP_MADE_UP_PID | hash >> 2 : WP_UNRECORDED;
+    enum { TIME_DIGITS = 12, TIME_BITS = 38, HASH_BITS = 24 };
+    uint64_t hash = 0, time = 0;
+    for (size_t i = 0, digits = 0; i < guid.length; i++) {
+        int c = (unsigned char)guid.at[i];
+        hash = (hash + (uint64_t)c) * 0x9e3779b97f4a7c15;
+        if (isxdigit(c) && digits++ < TIME_DIGITS)
+            time = 16 * time + (uint64_t)(isdigit(c) ? c - '0' : tolower(c) - 'a' + 10);
+    }
+    time &= (UINT64_C(1) << TIME_BITS) - 1;
+    return guid.length ? WP_MADE_UP_PID | time << HASH_BITS | hash >> (64 - HASH_BITS)
+                       : WP_UNRECORDED;
 }
 
 static wp_status read_launch(const wp_csv_cursor *cursor, const uint32_t *column, wp_launch *out,
@@ -216,6 +225,12 @@ wp_status wp_csv_record_parse(wp_csv_record_parser *parser, const wp_csv_layout 
     uint64_t correlation;
     *out = (wp_record){ .duration_ns = NAN };
     WP_TRY(read_id(cursor, column[WP_ROLE_ID], &out->id, err));
+    if (out->id == WP_UNRECORDED && column[WP_ROLE_ID] != WP_NONE &&
+        !wp_csv_field_at(&cursor->row, column[WP_ROLE_KERNEL]).length) {
+        wp_csv_cursor_blame(cursor, column[WP_ROLE_ID],
+                            "an id, and no kernel is named; delete any row of totals", err);
+        return WP_BAD_INPUT;
+    }
     /* Only rocprofv3's correlation ids are of use, and rocprof v2 can write anything there. */
     WP_TRY(read_id(cursor,
                    layout->spelling == WP_COLUMNS_V3 ? column[WP_ROLE_CORRELATION] : WP_NONE,

@@ -47,13 +47,16 @@ static bool stem_is(const char *name, const char *stem)
 
 size_t wp_execution_name_length(const char *file_name)
 {
-    static const char *const kinds[] = { "_counter_collection", "counter_collection",
-                                         "_kernel_trace",       "kernel_trace",
-                                         "_agent_info",         "agent_info" };
+    /* The first is what `rocpd convert` writes. */
+    static const char *const kinds[] = { "counter_collection_trace", "counter_collection",
+                                         "kernel_trace", "agent_info" };
     size_t length = stem_length(file_name);
-    for (size_t i = 0; i < WP_COUNT(kinds); i++)
-        if (ends_with(file_name, length, kinds[i]))
-            return length - strlen(kinds[i]);
+    for (size_t i = 0; i < WP_COUNT(kinds); i++) {
+        if (!ends_with(file_name, length, kinds[i]))
+            continue;
+        length -= strlen(kinds[i]);
+        return length - ends_with(file_name, length, "_");
+    }
     if (ends_with(file_name, length, "_results"))
         return length - strlen("_results");
     return length ? length : strlen(file_name);
@@ -352,11 +355,12 @@ wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_job_part *par
                        "kernel?",
                        path);
     if (file.kind == WP_FILE_OTHER)
-        return wp_fail(err, WP_BAD_INPUT,
-                       "%s is not a table of dispatches, which has a column Kernel_Name; name a "
-                       "workload's folder, or the CSV, JSON or database that rocprof or rocprofv3 "
-                       "wrote",
-                       path);
+        return wp_fail(
+            err, WP_BAD_INPUT,
+            "%s is not a table of dispatches, which has Kernel_Name and their ids, grids "
+            "or timestamps; name a workload's folder, or the CSV, JSON or database that "
+            "rocprof or rocprofv3 wrote",
+            path);
     listing l = { .arena = arena, .folder = wp_path_parent(arena, path), .out = part, .err = err };
     if (!l.folder)
         return wp_fail_memory(err);

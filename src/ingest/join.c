@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ingest/implausible.h"
 #include "ingest/mismatch.h"
 #include "ingest/repeats.h"
 
@@ -153,6 +154,7 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
     }
     WP_TRY(match_all(out, &rules, err));
     WP_TRY(wp_join_note_faults(out, err));
+    WP_TRY(wp_join_note_implausible(out, err));
     return wp_join_compare_repeats(out, err);
 }
 

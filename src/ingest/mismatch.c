@@ -97,11 +97,12 @@ static void say_untimed(wp_out *out, const wp_join *join, size_t untimed)
     while (!isnan(join->durations_ns[first]))
         first++;
     if (untimed == join->count)
-        wp_out_puts(out, "no dispatch has timestamps with an end after its start, so metrics that "
-                         "need time have no value");
+        wp_out_puts(out,
+                    "no dispatch has usable timestamps (they are absent, unset or in the wrong "
+                    "order), so metrics that need time have no value");
     else
         wp_out_printf(out,
-                      "%zu of %zu dispatches %s no duration above zero, and %s left out of times "
+                      "%zu of %zu dispatches %s no usable duration, and %s left out of times "
                       "and rates; the first is dispatch %" PRIu64,
                       untimed, join->count, wp_plural(untimed, "has", "have"),
                       wp_plural(untimed, "is", "are"), wp_join_id(join, first));

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "ingest/kernel_name.h"
+#include "ingest/processes.h"
 
 typedef struct {
     const wp_input_file *file;
@@ -29,7 +30,7 @@ typedef struct {
 
     wp_set_pass pass;
     wp_sequence sequence;
-    size_t wrapped; /* the first pids belong at the end, once the rows are gathered */
+    wp_processes processes;
     double *durations_ns;
     wp_error *err;
 } execution;
@@ -71,69 +72,54 @@ static uint64_t pid_of(const execution *e, size_t file, const wp_launch *launch)
     return e->files[file].file->pid != WP_UNRECORDED ? e->files[file].file->pid : file;
 }
 
-static int compare_pids(const void *left, const void *right)
+static wp_status gpu_of(const execution *e, size_t file, const wp_launch *launch, uint64_t *out)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    const loaded_file *loaded = &e->files[file];
+    const char *agent =
+        launch->agent == WP_NONE ? "" : wp_names_text(&loaded->reading.agents, launch->agent);
+    *out = WP_UNRECORDED;
+    if (*agent && !wp_agents_gpu_id(&loaded->agents, agent, out))
+        return wp_fail(e->err, WP_BAD_INPUT, "%s: '%.40s' is not the id of a GPU",
+                       loaded->file->path, agent);
+    return WP_OK;
 }
 
-/* How many of the sorted pids were given out after the counter wrapped round. Its limit is a power
- * of two, so 32760, 32765, 301 is a job that started in that order. */
-static size_t count_wrapped(const uint64_t *pids, size_t count)
+static wp_status add_processes(execution *e, size_t file, const wp_raw_pass *raw)
 {
-    const uint64_t near = 2048, lowest_limit = 32768, highest = count ? pids[count - 1] : 0;
-    uint64_t limit = lowest_limit;
-    while (limit <= highest && limit < UINT32_MAX)
-        limit *= 2;
-    size_t wrapped = 0;
-    while (wrapped < count && pids[wrapped] < near)
-        wrapped++;
-    return wrapped < count && highest < limit && pids[wrapped] >= limit - near ? wrapped : 0;
-}
-
-/* Pids rise as processes start; which of them reaches the GPU first is a race. */
-static bool list_processes(execution *e)
-{
-    wp_names seen = { 0 };
-    bool ok = true;
-    for (size_t f = 0; ok && f < e->file_count; f++) {
-        const wp_raw_pass *raw = raw_pass_of(e, f);
-        uint64_t last = WP_UNRECORDED;
-        for (size_t i = 0; ok && raw && i < raw->records.n; i++) {
-            uint64_t pid =
-                pid_of(e, f, &e->files[f].reading.launches.at[raw->records.at[i].launch]);
-            if (pid == last || pid == WP_UNRECORDED)
-                continue;
-            last = pid;
-            uint32_t number = wp_names_add_bytes(&seen, &pid, sizeof pid);
-            ok = number < e->sequence.pids.n ||
-                 (number != WP_NONE && WP_PUSH(e->sequence.pids, pid));
-        }
+    const wp_reading *reading = &e->files[file].reading;
+    bool *seen = wp_calloc(reading->launches.n, sizeof *seen);
+    wp_status status = seen ? WP_OK : wp_fail_memory(e->err);
+    for (size_t i = 0; status == WP_OK && i < raw->records.n; i++) {
+        uint32_t number = raw->records.at[i].launch;
+        if (seen[number])
+            continue;
+        seen[number] = true;
+        const wp_launch *launch = &reading->launches.at[number];
+        uint64_t gpu;
+        if ((status = gpu_of(e, file, launch, &gpu)) == WP_OK &&
+            !wp_processes_add(&e->processes, pid_of(e, file, launch), gpu))
+            status = wp_fail_memory(e->err);
     }
-    wp_names_free(&seen);
-    if (e->sequence.pids.n)
-        qsort(e->sequence.pids.at, e->sequence.pids.n, sizeof(uint64_t), compare_pids);
-    e->wrapped = count_wrapped(e->sequence.pids.at, e->sequence.pids.n);
-    return ok;
+    free(seen);
+    return status;
 }
 
-static uint32_t process_of(const execution *e, uint64_t pid)
+static wp_status list_processes(execution *e)
 {
-    const uint64_t *pids = e->sequence.pids.at;
-    const uint64_t *found =
-        pids ? bsearch(&pid, pids, e->sequence.pids.n, sizeof pid, compare_pids) : NULL;
-    size_t count = e->sequence.pids.n;
-    return found ? (uint32_t)(((size_t)(found - pids) + count - e->wrapped) % count) : WP_NONE;
-}
-
-static void put_pids_in_launch_order(execution *e)
-{
-    uint64_t *pids = e->sequence.pids.at;
-    for (; e->wrapped; e->wrapped--) {
-        uint64_t first = pids[0];
-        memmove(pids, pids + 1, (e->sequence.pids.n - 1) * sizeof *pids);
-        pids[e->sequence.pids.n - 1] = first;
-    }
+    for (size_t f = 0; f < e->file_count; f++)
+        if (raw_pass_of(e, f))
+            WP_TRY(add_processes(e, f, raw_pass_of(e, f)));
+    wp_processes *processes = &e->processes;
+    bool ok = wp_processes_sort(processes);
+    for (size_t i = 0; ok && i < processes->list.n; i++)
+        ok = WP_PUSH(e->sequence.pids, processes->list.at[i].pid);
+    if (!ok)
+        return wp_fail_memory(e->err);
+    if (!e->set->passes.n || processes->list.n < 2 || !(processes->list.at[0].pid & WP_MADE_UP_PID))
+        return WP_OK;
+    return wp_notices_add(&e->set->notices, e->err, "processes-assumed",
+                          "the passes give no process ids, so their processes are matched in the "
+                          "order of their GPUs, and on one GPU in the order in which they started");
 }
 
 static uint32_t clean_kernel(wp_pass_set *set, const char *recorded)
@@ -153,23 +139,28 @@ static wp_status add_origin(execution *e, size_t file, const wp_launch *launch, 
     wp_pass_set *set = e->set;
     wp_launch_origin origin = {
         .kernel = clean_kernel(set, wp_names_text(&loaded->reading.kernels, launch->kernel)),
-        .process = process_of(e, pid_of(e, file, launch)),
-        .gpu = WP_UNRECORDED,
+        .process = wp_processes_place(&e->processes, pid_of(e, file, launch)),
         .queue = launch->queue,
         .wave_size = launch->wave_size,
     };
     memcpy(origin.launch, launch->launch, sizeof origin.launch);
-    const char *agent =
-        launch->agent == WP_NONE ? "" : wp_names_text(&loaded->reading.agents, launch->agent);
-    if (*agent && !wp_agents_gpu_id(&loaded->agents, agent, &origin.gpu))
-        return wp_fail(e->err, WP_BAD_INPUT, "%s: '%.40s' is not the id of a GPU",
-                       loaded->file->path, agent);
+    WP_TRY(gpu_of(e, file, launch, &origin.gpu));
     if (origin.kernel == WP_NONE || !WP_RESERVE(set->origins, set->origins.n + 1))
         return wp_fail_memory(e->err);
     *out = wp_names_add_bytes(&set->origin_keys, &origin, sizeof origin);
     if (*out == set->origins.n)
         set->origins.at[set->origins.n++] = origin;
     return *out == WP_NONE ? wp_fail_memory(e->err) : WP_OK;
+}
+
+/* Where rocprof v2 collects counters it can leave the timestamps unset, as 7 and 30064771072 or as
+ * 0 and an address. No kernel starts in its host's first second, or lasts a day; but a table whose
+ * times were shifted to start at zero is in order. */
+static bool has_duration(const wp_record *record)
+{
+    const double second_ns = 1e9;
+    double longest_s = (double)record->start_ns < second_ns ? 4 : 24 * 3600;
+    return record->duration_ns > 0 && record->duration_ns < longest_s * second_ns;
 }
 
 static wp_status add_records(execution *e, size_t file, const wp_raw_pass *raw)
@@ -187,7 +178,7 @@ static wp_status add_records(execution *e, size_t file, const wp_raw_pass *raw)
         sequence->origins[row] = origins[record->launch];
         sequence->ids[row] = record->id;
         sequence->starts_ns[row] = record->start_ns;
-        e->durations_ns[row] = record->duration_ns > 0 ? record->duration_ns : NAN;
+        e->durations_ns[row] = has_duration(record) ? record->duration_ns : NAN;
     }
     free(origins);
     return status;
@@ -227,8 +218,9 @@ static wp_status take_counters(execution *e, wp_raw_pass *raw)
 static wp_status gather_rows(execution *e, size_t rows)
 {
     e->durations_ns = wp_calloc(rows, sizeof *e->durations_ns);
-    if (!e->durations_ns || !wp_sequence_allocate(&e->sequence, rows) || !list_processes(e))
+    if (!e->durations_ns || !wp_sequence_allocate(&e->sequence, rows))
         return wp_fail_memory(e->err);
+    WP_TRY(list_processes(e));
     for (size_t f = 0; f < e->file_count; f++) {
         wp_raw_pass *raw = raw_pass_of(e, f);
         if (!raw)
@@ -326,7 +318,6 @@ static wp_status add_execution(execution *e, size_t passes_in_file)
     e->pass.file = passes_in_file == 1 && e->file_count == 1 ? first : NULL;
     e->pass.joined = is_joined(first);
     WP_TRY(gather_rows(e, rows));
-    put_pids_in_launch_order(e);
     if (first->kind != WP_FILE_WIDE_CSV || (e->set->is_ours && !e->pass.joined))
         WP_TRY(detect_rotation(e));
     WP_TRY(keep_times(e));
@@ -362,6 +353,7 @@ static wp_status add_files_of_pass(const wp_pass_request *request, loaded_file *
         wp_status status = add_execution(&e, passes);
         wp_table_free(e.pass.table);
         wp_sequence_free(&e.sequence);
+        wp_processes_free(&e.processes);
         free(e.durations_ns);
         WP_TRY(status);
     }
