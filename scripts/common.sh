@@ -43,7 +43,8 @@ compile() {
 run_ctest() {
     local folder=$1 status=0
     shift
-    ctest --test-dir "$folder" --parallel "$JOBS" --output-on-failure --no-tests=error "$@" |
+    # Many tests wait for a daemon or a signal, which leaves room for one more.
+    ctest --test-dir "$folder" --parallel $((JOBS + 1)) --output-on-failure --no-tests=error "$@" |
         tee "$folder/ctest.txt" || status=$?
     LC_ALL=C awk -f "$ROOT/scripts/count-cases.awk" "$folder/ctest.txt" \
         "$folder/Testing/Temporary/LastTest.log"

@@ -20,8 +20,11 @@ endforeach()
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.sh)
 if(WAVEPROF_SANITIZE)
-  # It tests the page's script, which no sanitizer sees; cli/page.sh runs the C behind it.
-  list(FILTER cli_tests EXCLUDE REGEX "/browser\\.sh$")
+  # These test the page's script, the OpenCL kernels and shell scripts, which no sanitizer sees.
+  # cli/page.sh and cli/bench.sh run the C behind the first two.
+  set(without_c browser bench_assembly bench_pocl count_cases dev_without_root layers monitor_abi)
+  list(JOIN without_c "|" without_c)
+  list(FILTER cli_tests EXCLUDE REGEX "/(${without_c})\\.sh$")
 endif()
 foreach(script IN LISTS cli_tests)
   get_filename_component(name ${script} NAME_WE)
