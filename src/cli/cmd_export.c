@@ -129,6 +129,8 @@ static wp_status protect_inputs(const job *j, wp_error *err)
 static wp_status add_to_database(const job *j, wp_export *export, wp_error *err)
 {
     int wish = wp_args_choice(j->args, "dispatch-values", VALUES_IF_FEW);
+    if (export->subject->run->summarised)
+        wish = VALUES_NONE;
     size_t values = export->subject->selection.count * export->columns.n;
     wp_database_options options = {
         .path = j->output,

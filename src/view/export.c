@@ -1,7 +1,6 @@
 /* Chooses the columns of an export. */
 #include "view/export.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -158,12 +157,10 @@ static wp_status note_marks(wp_export *export, wp_error *err)
     WP_TRY(wp_selection_group(&export->subject->selection, WP_BY_NOTHING, &whole, err));
     wp_result *result = NULL;
     wp_status status = wp_program_evaluate(export->program, whole.at, 1, &result, err);
-    for (wp_export_column *c = export->columns.at; status == WP_OK && c < WP_END(export->columns);
-         c++)
-        c->is_empty = isnan(wp_result_value(result, 0, c->item, WP_STAT_AVG));
+    /* That single dispatches lack a value, or a summary its medians, is no fault of a column. */
     for (unsigned mark = 1; status == WP_OK && (mark & (WP_MARKS_MISSING | WP_MARKS_DOUBT));
          mark <<= 1)
-        if (mark != WP_MARK_UNDEFINED)
+        if (mark != WP_MARK_UNDEFINED && mark != WP_MARK_SUMMARISED)
             status = note_mark(export, result, (wp_mark)mark, err);
     wp_result_free(result);
     wp_groups_free(&whole);

@@ -11,7 +11,6 @@ typedef struct {
     const wp_metric *metric; /* NULL for a counter */
     int32_t channel;
     wp_item item;
-    bool is_empty; /* a metric without any value */
 } wp_export_column;
 
 typedef struct {

@@ -23,12 +23,13 @@ bool wp_dispatch_is_estimated(const wp_run *run, uint32_t dispatch)
     return false;
 }
 
-/* A counter that several passes have comes from the first that measured it for the dispatch. */
+/* A counter that several passes have comes from the first that measured it for the dispatch. A
+ * summary has only means, which must not pass for a dispatch's own counts. */
 static wp_status read_counter(const wp_run *run, const char *name, const wp_export_block *block,
                               double *out, wp_error *err)
 {
     double read[MOST_ROWS];
-    size_t missing = block->count;
+    size_t missing = run->summarised ? 0 : block->count;
     for (size_t i = 0; i < block->count; i++)
         out[i] = NAN;
     for (const wp_pass *pass = run->passes.at; missing && pass < WP_END(run->passes); pass++) {

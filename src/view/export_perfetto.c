@@ -2,6 +2,9 @@
  * is each memory trace. Times count from the first event of their run and node, since the format
  * has them as microseconds in a double, which cannot hold a timestamp to the nanosecond.
  *
+ * A counter track is a step function, which cannot say "missing". So it gets only measured values,
+ * its name says that it holds the last of them, and a second track marks the kernels without one.
+ *
  * Every event is a document of its own on one line, so that threads can write them side by side. */
 #include "view/export.h"
 
@@ -14,6 +17,12 @@
 #include "format/json_writer.h"
 #include "view/timeline.h"
 
+/* The counter tracks of a column. */
+typedef struct {
+    bool has_values, has_gaps;
+    const char *values, *gaps; /* their names; NULL for no such track */
+} counter_tracks;
+
 typedef struct {
     wp_export *export;
     const wp_run *run;
@@ -23,8 +32,8 @@ typedef struct {
     /* Processes are the sites and then the memory traces; threads are the tracks of the kernels and
      * then of the copies. Their numbers go on from run to run, and are never the same. */
     uint64_t first_process, first_thread;
-    uint64_t *origins_ns;       /* for each process */
-    const char **counter_names; /* for each column */
+    uint64_t *origins_ns;     /* for each process */
+    counter_tracks *counters; /* for each column */
     wp_arena arena;
 } writer;
 
@@ -112,16 +121,13 @@ static void format_kernels(void *argument, wp_export_block *block)
         put_kernel(w, block, row, slice);
         for (size_t c = 0; c < w->export->columns.n; c++) {
             double value = block->values[c * block->count + row];
-            const char *name = w->counter_names[c];
-            if (!name)
-                continue;
-            /* A track has no way to say "missing", and must not go on with the last value. */
-            if (!isnan(value) || slice->follows)
-                put_counter(w, &block->text, name, slice->group, slice->start_ns, "value",
-                            isnan(value) ? 0 : value);
-            if (slice->ends_activity)
-                put_counter(w, &block->text, name, slice->group,
-                            slice->start_ns + slice->duration_ns, "value", 0);
+            const counter_tracks *tracks = &w->counters[c];
+            if (!isnan(value))
+                put_counter(w, &block->text, tracks->values, slice->group, slice->start_ns, "value",
+                            value);
+            if (tracks->gaps)
+                put_counter(w, &block->text, tracks->gaps, slice->group, slice->start_ns, "value",
+                            isnan(value) ? 1 : 0);
         }
     }
 }
@@ -269,21 +275,40 @@ static bool find_origins(writer *w)
     return ok;
 }
 
-/* A column with no value at all gets no track, which would be all zeros. */
+static wp_status find_gaps(void *argument, const wp_export_block *block, wp_error *err)
+{
+    (void)err;
+    const writer *w = argument;
+    for (size_t c = 0; c < w->export->columns.n; c++)
+        for (size_t row = 0; row < block->count; row++) {
+            if (!w->kernels.slices.at[block->first + row].duration_ns)
+                continue;
+            bool missing = isnan(block->values[c * block->count + row]);
+            w->counters[c].has_gaps |= missing;
+            w->counters[c].has_values |= !missing;
+        }
+    return WP_OK;
+}
+
 static wp_status name_counters(writer *w, wp_error *err)
 {
     const wp_export *export = w->export;
-    w->counter_names =
-        (const char **)wp_arena_alloc(&w->arena, export->columns.n + 1, sizeof(char *));
-    for (size_t c = 0; w->counter_names && c < export->columns.n; c++) {
+    if (!(w->counters = wp_calloc(export->columns.n, sizeof *w->counters)))
+        return wp_fail_memory(err);
+    WP_TRY(wp_export_each(export, &(wp_export_job){ .commit = find_gaps, .argument = w }, err));
+    for (size_t c = 0; c < export->columns.n; c++) {
         const wp_export_column *column = &export->columns.at[c];
-        if (!column->is_empty &&
-            !(w->counter_names[c] =
-                  wp_arena_printf(&w->arena, "%s%s%s%s", column->heading, *column->unit ? " (" : "",
-                                  column->unit, *column->unit ? ")" : "")))
+        counter_tracks *tracks = &w->counters[c];
+        if (!tracks->has_values)
+            continue;
+        tracks->values = wp_arena_printf(&w->arena, "%s (%s%slast measured)", column->heading,
+                                         column->unit, *column->unit ? ", " : "");
+        if (tracks->has_gaps)
+            tracks->gaps = wp_arena_printf(&w->arena, "%s is missing", column->heading);
+        if (!tracks->values || (tracks->has_gaps && !tracks->gaps))
             return wp_fail_memory(err);
     }
-    return w->counter_names ? WP_OK : wp_fail_memory(err);
+    return WP_OK;
 }
 
 static wp_status prepare(writer *w, wp_error *err)
@@ -359,6 +384,7 @@ wp_status wp_export_write_perfetto(wp_export *exports, size_t count, wp_out *out
         status = write_run(&w, &next_id, out, &runs, err);
         wp_timeline_free(&w.kernels);
         wp_timeline_free(&w.copies);
+        free(w.counters);
         wp_arena_free(&w.arena);
     }
     wp_json_end(&runs);

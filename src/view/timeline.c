@@ -40,11 +40,6 @@ static bool place(placer *p, wp_slice *slice)
     return true;
 }
 
-static uint64_t end_of(const wp_slice *slice)
-{
-    return slice->start_ns + slice->duration_ns;
-}
-
 static wp_status place_all(wp_timeline *out, wp_error *err)
 {
     placer p = { .out = out };
@@ -57,19 +52,8 @@ static wp_status place_all(wp_timeline *out, wp_error *err)
     out->left_out = out->slices.n - count;
     if (ok)
         qsort_r(order, count, sizeof *order, compare_in_group, out->slices.at);
-    wp_slice *latest = NULL; /* the one that ends last, so far */
-    for (size_t i = 0; ok && i < count; i++) {
-        wp_slice *slice = &out->slices.at[order[i]];
-        ok = place(&p, slice);
-        slice->follows =
-            latest && latest->group == slice->group && slice->start_ns <= end_of(latest);
-        if (slice->follows && end_of(slice) <= end_of(latest))
-            continue;
-        if (slice->follows)
-            latest->ends_activity = false;
-        latest = slice;
-        latest->ends_activity = true;
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = place(&p, &out->slices.at[order[i]]);
     free(order);
     free(p.ends_ns.at);
     wp_names_free(&p.keys);

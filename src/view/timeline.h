@@ -9,8 +9,6 @@ typedef struct {
     uint64_t start_ns, duration_ns; /* as recorded; a slice without a duration is left out */
     uint32_t group, line;           /* a site and a queue, or a trace and a direction */
     uint32_t track;
-    bool follows;       /* another of its group runs until it starts, or longer */
-    bool ends_activity; /* nothing else of its group runs when it ends */
 } wp_slice;
 
 typedef struct {

@@ -97,8 +97,26 @@ test_metrics_are_arguments_and_counter_tracks() {
     workload w TCC_HIT_sum,TCC_MISS_sum synthetic=1 <<<$'0,A,3000,3,1\n1,B,2000,0,0\n2,A,1000,1,1'
     wp export w --to perfetto -b l2.hit_rate fabric.read_bytes
     check 'slices("kernel") | map(.args["l2.hit_rate"]) == [75, null, 50] and .[0].track[0] == "GPU 0 (synthetic)"'
-    check 'counter("l2.hit_rate (%)") == [[0, 75], [3, 0], [6, 0], [7, 50], [8, 0]]'
-    check '[.traceEvents[] | select(.ph == "C").name] | unique == ["l2.hit_rate (%)"]'
+    check 'counter("l2.hit_rate (%, last measured)") == [[0, 75], [7, 50]]'
+    check 'counter("l2.hit_rate is missing") == [[0, 0], [4, 1], [7, 0]]'
+    check '[.traceEvents[] | select(.ph == "C").name] | unique | length == 2'
+    wp export w --to perfetto -b l2.hit_rate -k A
+    check '[.traceEvents[] | select(.ph == "C").name] | unique == ["l2.hit_rate (%, last measured)"]'
+}
+
+# What viewers need of each phase; a thread belongs to one process, and its slices do not overlap.
+test_events_follow_the_format() {
+    traced_process
+    "$BUILD/waveprof-synth" job --ranks 2 --dispatches 20 -b l2.hit_rate
+    wp export r job --to perfetto --raw
+    check '.traceEvents | all((.name | type) == "string" and (.pid | type) == "number" and
+        if .ph == "X" then .ts >= 0 and .dur > 0 and (.tid | type) == "number"
+        elif .ph == "C" then .ts >= 0 and (.args | length == 1 and all(type == "number"))
+        else .ph == "M" and (.args | length == 1) end)'
+    # shellcheck disable=SC2016
+    check '[.traceEvents[] | select(.ph == "X")] | group_by(.tid) | length > 4 and
+        all(sort_by(.ts) | . as $s | all(range(1; length);
+            $s[.].pid == $s[0].pid and $s[.].ts + 0.0005 > $s[. - 1].ts + $s[. - 1].dur))'
 }
 
 test_a_slice_has_the_times_of_one_pass() {

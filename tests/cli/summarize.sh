@@ -55,6 +55,20 @@ test_what_cannot_be_merged_says_so() {
     has err 'waveprof summarize'
 }
 
+test_a_mean_is_not_exported_as_a_dispatch_s_own() {
+    small_job
+    wp export sum --to perfetto -b l2.hit_rate --raw
+    check '[.traceEvents[] | select(.ph != "M") | [.ph, .args.TCC_HIT_sum, .args["l2.hit_rate"]]] |
+        unique == [["X", null, null]]'
+    need_program sqlite3
+    wp export sum --to sqlite --raw -o runs.db
+    lacks err 'no value'
+    wp export job --to sqlite --raw -o runs.db
+    same "$(sqlite3 runs.db 'SELECT has_dispatch_values FROM runs' | xargs)" '0 1'
+    same "$(sqlite3 runs.db "SELECT count(avg), count(DISTINCT round(avg, 6)) FROM run_metrics
+        WHERE key = 'TCC_HIT_sum'")" '2|1'
+}
+
 test_an_extreme_of_another_formula_is_not_passed_off() {
     workload job/0 SQ_WAVES,TCC_HIT_sum,TCC_MISS_sum <<<$'0,A,1000,1,10,90\n1,A,1000,1,90,10'
     wp summarize job -o sum
