@@ -3,9 +3,11 @@
 
 #include "catalog/rules.h"
 #include "cli/browse.h"
+#include "cli/comparing.h"
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
+#include "cli/renames.h"
 #include "cli/sample_input.h"
 #include "tui/tui.h"
 
@@ -44,18 +46,28 @@ static wp_status write_samples(void *args, const wp_selected_run *subject, wp_do
     return status;
 }
 
-static wp_status browse(const wp_args *args, wp_inputs *inputs, wp_error *err)
+static wp_status browse(const wp_args *args, wp_comparing *comparing, wp_inputs *inputs,
+                        wp_error *err)
 {
+    WP_TRY(wp_comparing_begin(comparing, args, err));
+    if (comparing->pairs.n && wp_inputs_count(args) < 2)
+        return wp_fail(err, WP_BAD_USAGE, "--pair needs two inputs");
     WP_TRY(wp_inputs_read(args, state_needs, NULL, inputs, err));
     if (inputs->runs.n > inputs->input_count)
         return wp_fail(
             err, WP_BAD_INPUT,
             "the job ran on different kinds of GPU; choose one kind with --nodes or --rank");
+    wp_renames *renames;
+    WP_TRY(wp_renames_find(&comparing->pairs, inputs->runs.at, inputs->runs.n, &comparing->arena,
+                           &renames, err));
     wp_out terminal;
     WP_TRY(wp_out_open_fd(&terminal, STDOUT_FILENO, "standard output", err));
     wp_tui_setup setup = {
         .subject = &inputs->runs.at[inputs->runs.n - 1],
         .baseline = inputs->runs.n > 1 ? inputs->runs.at : NULL,
+        .renames = renames[inputs->runs.n - 1].at,
+        .rename_count = renames[inputs->runs.n - 1].count,
+        .drift_percent = comparing->request.drift_percent,
         .eval = wp_args_evaluation(args),
         .colour = wp_console_colour(&terminal),
         .argument = (void *)args,
@@ -70,10 +82,12 @@ static wp_status browse(const wp_args *args, wp_inputs *inputs, wp_error *err)
 wp_status wp_browse(const wp_args *args, wp_error *err)
 {
     for (const char *const *flag =
-             (const char *const[]){ "output", "format", "save-dfs", "gui", NULL };
+             (const char *const[]){ "output", "format", "save-dfs", "save-charts", "gui", "block",
+                                    "by", "fail-on", NULL };
          *flag; flag++)
         if (wp_args_has(args, *flag))
-            return wp_fail(err, WP_BAD_USAGE, "--tui writes nothing but the screen; leave out --%s",
+            return wp_fail(err, WP_BAD_USAGE,
+                           "--tui browses the whole report, and writes no file; leave out --%s",
                            *flag);
     if (wp_inputs_count(args) > 2)
         return wp_fail(err, WP_BAD_USAGE,
@@ -83,13 +97,16 @@ wp_status wp_browse(const wp_args *args, wp_error *err)
             err, WP_BAD_USAGE,
             "the browser needs a terminal (ssh -t, srun --pty); analyze and report do not");
     wp_inputs inputs = { 0 };
-    wp_status status = browse(args, &inputs, err);
+    wp_comparing comparing;
+    wp_status status = browse(args, &comparing, &inputs, err);
+    wp_comparing_free(&comparing);
     wp_inputs_free(&inputs);
     return status;
 }
 
 static const wp_option_group *const groups[] = {
-    &wp_input_options, &wp_selection_options, &wp_evaluation_options, &wp_resource_options, NULL,
+    &wp_input_options,     &wp_selection_options, &wp_evaluation_options,
+    &wp_comparing_options, &wp_resource_options,  NULL,
 };
 
 const wp_command wp_command_tui = {

@@ -17,14 +17,15 @@ typedef struct {
     wp_comparison_request request; /* the caller may change `every_metric` before finishing */
     wp_choices choices;            /* the baseline's, once its needs have been stated */
     WP_VEC(wp_compared) list;      /* one for each run after the first */
+    wp_strings pairs;              /* the words of --pair */
+    wp_arena arena;
 
     /* Private. */
-    wp_strings blocks, pairs;
+    wp_strings blocks;
     wp_choices limited;
     WP_VEC(wp_limit) limits;
     WP_VEC(wp_comparison *) comparisons;
     WP_VEC(wp_limit_check *) checks;
-    wp_arena arena;
 } wp_comparing;
 
 /* Reads the flags. Free `out`, before the inputs, whether or not any step succeeds. */

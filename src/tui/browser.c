@@ -74,17 +74,23 @@ static wp_status parse_filter(char *text, wp_filter *filter, wp_error *err)
     return WP_OK;
 }
 
-wp_status wp_browser_filter(wp_browser *b, const char *text, wp_error *err)
+wp_status wp_browser_select(const wp_selection *from, const char *text, wp_selection *out,
+                            wp_error *err)
 {
     char words[WP_TYPED_BYTES];
     wp_filter filter = { 0 };
-    wp_selection selection;
     snprintf(words, sizeof words, "%s", text);
     wp_status status = parse_filter(words, &filter, err);
     if (status == WP_OK)
-        status = wp_selection_filter(&b->setup->subject->selection, &filter, &selection, err);
+        status = wp_selection_filter(from, &filter, out, err);
     wp_filter_free(&filter);
-    WP_TRY(status);
+    return status;
+}
+
+wp_status wp_browser_filter(wp_browser *b, const char *text, wp_error *err)
+{
+    wp_selection selection;
+    WP_TRY(wp_browser_select(&b->setup->subject->selection, text, &selection, err));
     wp_selection_free(&b->subject.selection);
     b->subject.selection = selection;
     snprintf(b->filter, sizeof b->filter, "%s", text);

@@ -71,6 +71,8 @@ typedef struct {
 wp_status wp_browser_init(wp_browser *b, const wp_tui_setup *setup, wp_error *err);
 void wp_browser_free(wp_browser *b);
 wp_status wp_browser_filter(wp_browser *b, const char *text, wp_error *err);
+wp_status wp_browser_select(const wp_selection *from, const char *text, wp_selection *out,
+                            wp_error *err);
 wp_status wp_browser_list_kernels(wp_browser *b, wp_error *err);
 wp_status wp_browser_list_offers(wp_browser *b, wp_error *err);
 

@@ -14,6 +14,7 @@ typedef struct {
     wp_browser *b;
     wp_selected_run subject, baseline; /* narrowed to one kernel, if the cursor is on one */
     const wp_kernel_stats *kernel;
+    wp_rename rename; /* from the baseline's kernel to that one */
     wp_choices choices;
     wp_document document;
     wp_arena arena;
@@ -90,47 +91,81 @@ static wp_status write_panel(page *p, const wp_panel *panel, wp_error *err)
     return status;
 }
 
-/* The baseline is a kernel of this run, or else the other run's kernel of the same name. */
-static wp_status find_baseline(page *p, wp_rename *rename, wp_error *err)
+/* The baseline run's number for the kernel under the cursor, or WP_NONE. */
+static uint32_t counterpart(const page *p)
+{
+    const wp_tui_setup *setup = p->b->setup;
+    uint32_t namesake = wp_names_find(&setup->baseline->run->kernels,
+                                      wp_names_text(&p->subject.run->kernels, p->kernel->kernel));
+    for (size_t i = 0; i < setup->rename_count; i++) {
+        const uint32_t *kernels = setup->renames[i].kernel;
+        if (kernels[WP_OTHER] == p->kernel->kernel)
+            return kernels[WP_BASELINE];
+        namesake = kernels[WP_BASELINE] == namesake ? WP_NONE : namesake;
+    }
+    return namesake;
+}
+
+/* The filter holds for both runs, as it does on the command line. */
+static wp_status select_in_baseline_run(page *p, wp_error *err)
+{
+    p->baseline = *p->b->setup->baseline;
+    wp_selection filtered = { 0 }, whole = p->baseline.selection;
+    p->baseline.selection = filtered;
+    if (!p->kernel)
+        return wp_browser_select(&whole, p->b->filter, &p->baseline.selection, err);
+    WP_TRY(wp_browser_select(&whole, p->b->filter, &filtered, err));
+    p->rename = (wp_rename){ { counterpart(p), p->kernel->kernel } };
+    wp_status status = wp_selection_of_kernel(&filtered, p->rename.kernel[WP_BASELINE],
+                                              &p->baseline.selection, err);
+    wp_selection_free(&filtered);
+    if (status == WP_OK && !p->baseline.selection.count)
+        return wp_fail(err, WP_BAD_INPUT,
+                       "The baseline has no such kernel. If it was renamed, start with "
+                       "--pair OLD=NEW.");
+    return status;
+}
+
+/* The baseline is the other run, or a kernel of this one with all its dispatches. */
+static wp_status find_baseline(page *p, wp_error *err)
 {
     const wp_browser *b = p->b;
-    const wp_selected_run *from =
-        b->base_kernel != WP_NONE ? b->setup->subject : b->setup->baseline;
-    if (b->base_kernel == WP_NONE && !b->compares)
+    if (b->compares)
+        return select_in_baseline_run(p, err);
+    if (b->base_kernel == WP_NONE)
         return wp_fail(err, WP_BAD_INPUT,
-                       "There is no baseline. Press b on a kernel to compare the "
-                       "others with it, or start with two runs: tui OLD NEW.");
-    if (b->base_kernel != WP_NONE && !p->kernel)
-        return wp_fail(err, WP_BAD_INPUT, "The baseline is one kernel; choose another to compare.");
-    p->baseline = *from;
-    p->baseline.selection = (wp_selection){ 0 };
+                       b->setup->baseline
+                           ? "Comparing is off; b turns it on."
+                           : "There is no baseline. Press b on a kernel to compare "
+                             "the others with it, or start with two runs: tui OLD NEW.");
     if (!p->kernel)
-        return wp_selection_filter(&from->selection, &(wp_filter){ 0 }, &p->baseline.selection,
-                                   err);
-    const char *name = wp_names_text(&p->subject.run->kernels, p->kernel->kernel);
-    uint32_t kernel =
-        b->base_kernel != WP_NONE ? b->base_kernel : wp_names_find(&from->run->kernels, name);
-    *rename = (wp_rename){ { kernel, p->kernel->kernel } };
-    WP_TRY(wp_selection_of_kernel(&from->selection, kernel, &p->baseline.selection, err));
-    return p->baseline.selection.count
-               ? WP_OK
-               : wp_fail(err, WP_BAD_INPUT, "The baseline has no kernel of this name.");
+        return wp_fail(err, WP_BAD_INPUT, "The baseline is one kernel; choose another to compare.");
+    p->baseline = *b->setup->subject;
+    p->baseline.selection = (wp_selection){ 0 };
+    p->rename = (wp_rename){ { b->base_kernel, p->kernel->kernel } };
+    return wp_selection_of_kernel(&b->setup->subject->selection, b->base_kernel,
+                                  &p->baseline.selection, err);
 }
 
 static wp_status write_change(page *p, const wp_panel *panel, wp_error *err)
 {
-    wp_rename rename;
-    WP_TRY(find_baseline(p, &rename, err));
+    const wp_tui_setup *setup = p->b->setup;
+    wp_status found = find_baseline(p, err);
+    if (found == WP_BAD_INPUT && panel) {
+        wp_document_line(&p->document, WP_STYLE_DOUBT, "Not compared. %s", err->message);
+        return write_panel(p, panel, err);
+    }
+    WP_TRY(found);
     WP_TRY(choose(p, p->baseline.arch, panel, err));
     wp_comparison_request request = {
         .selection = { &p->baseline.selection, &p->subject.selection },
         .arch = { p->baseline.arch, p->subject.arch },
         .choices = &p->choices,
         .eval = p->b->eval,
-        .renames = &rename,
-        .rename_count = p->b->base_kernel != WP_NONE,
+        .renames = p->kernel ? &p->rename : setup->renames,
+        .rename_count = p->kernel ? 1 : setup->rename_count,
         .risk = WP_USUAL_RISK,
-        .drift_percent = WP_USUAL_DRIFT_PERCENT,
+        .drift_percent = setup->drift_percent,
         .findings = !panel,
     };
     wp_comparison *comparison;

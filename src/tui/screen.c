@@ -168,6 +168,15 @@ static void draw_page(wp_browser *b, wp_panes panes)
         put_styled(FIRST_ROW + i - b->scroll, panes.page_left, panes.page_columns, b->lines.at[i]);
 }
 
+/* Paths that are compared mostly differ at their ends. */
+static const char *past_common_folders(const char *path, const char *other)
+{
+    const char *rest = path;
+    for (size_t i = 0; path[i] && path[i] == other[i]; i++)
+        rest = path[i] == '/' && path[i + 1] && other[i + 1] ? path + i + 1 : rest;
+    return rest;
+}
+
 /* What changes the numbers comes first, since the end may be cut off. */
 static void draw_bar(const wp_browser *b)
 {
@@ -179,10 +188,13 @@ static void draw_bar(const wp_browser *b)
     if (*b->filter || (subject->filter && *subject->filter))
         wp_out_printf(&text, " · %s%s%s", subject->filter ? subject->filter : "",
                       subject->filter && *subject->filter && *b->filter ? " " : "", b->filter);
-    if (b->compares || b->base_kernel != WP_NONE)
-        wp_out_printf(&text, " · against %s",
-                      b->compares ? b->setup->baseline->path : b->labels[b->base_kernel]);
-    wp_out_printf(&text, " · %s · ", subject->path);
+    const char *other = b->setup->baseline ? b->setup->baseline->path : "";
+    if (b->base_kernel != WP_NONE)
+        wp_out_printf(&text, " · against %s", b->labels[b->base_kernel]);
+    wp_out_printf(&text, " · %s", past_common_folders(subject->path, other));
+    if (b->compares)
+        wp_out_printf(&text, " against %s", past_common_folders(other, subject->path));
+    wp_out_puts(&text, " · ");
     wp_describe_gpu(&subject->run->system, &text);
     put(0, 0, (size_t)COLS, A_REVERSE, "%s", wp_out_text(&text) ? text.text : "");
     wp_out_free(&text);

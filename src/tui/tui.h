@@ -3,6 +3,7 @@
 #define WP_TUI_TUI_H
 
 #include "eval/program.h"
+#include "insight/pairing.h"
 #include "view/document.h"
 #include "view/selected_run.h"
 
@@ -13,6 +14,9 @@ typedef wp_status wp_page_fn(void *argument, const wp_selected_run *subject, wp_
 typedef struct {
     const wp_selected_run *subject;
     const wp_selected_run *baseline; /* or NULL */
+    const wp_rename *renames;        /* from the baseline to the subject */
+    size_t rename_count;
+    double drift_percent; /* as in wp_comparison_request */
     wp_eval_options eval;
     bool colour;
 

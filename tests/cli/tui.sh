@@ -110,6 +110,30 @@ test_a_kernel_or_a_run_can_be_the_baseline() {
     has screen '%'
 }
 
+test_the_filter_holds_for_the_baseline_too() {
+    workload runs/old GPU_ID,SQ_WAVES <<<$'0,A,1000,0,1\n1,A,9000,1,1'
+    workload runs/new GPU_ID,SQ_WAVES <<<$'0,A,2000,0,1\n1,A,8000,1,1'
+    start tui runs/old runs/new
+    sees ' new against old'
+    keys Tab f '--gpu-id 0' Enter
+    sees '+100'
+}
+
+test_a_renamed_kernel_is_shown_alone_until_it_is_paired() {
+    workload old TCC_HIT_sum,TCC_MISS_sum <<<0,plain,1000,1,3
+    workload new TCC_HIT_sum,TCC_MISS_sum <<<0,tiled,2000,3,1
+    start tui old new
+    sees 'no such kernel'
+    keys v 'l2 cache' Enter
+    sees 'Not compared'
+    has screen 'Hit'
+    term kill-server
+    rm socket
+    start tui old new --pair plain=tiled
+    keys Tab
+    sees '+100'
+}
+
 test_it_survives_any_size() {
     abc_workload w
     start tui w
