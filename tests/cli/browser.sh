@@ -13,11 +13,14 @@ test_pages_work_in_a_browser() {
     [ -d "$ROOT/web/node_modules" ] || skip "'./dev lint web' installs the browser's driver"
     "$BUILD/waveprof-synth" demo
     "$BUILD/waveprof-synth" --optimised tuned
-    wp report demo tuned -o demo.html
+    wp report "$PWD/demo" "$PWD/tuned" -o demo.html
     wp analyze demo -k transpose -n per_wave --format json -o transpose.json
 
     "$BUILD/waveprof-synth" job --ranks 4 --slow-rank 2 --dispatches 40
     wp report job -o job.html
+    "$BUILD/waveprof-synth" large --ranks 17 --slow-rank 2 --dispatches 40 -b l2.hit_rate
+    wp summarize large -o summaries
+    wp report summaries -o large-job.html
 
     workload '<i>odd' SQ_WAVES,TCC_HIT_sum,TCC_MISS_sum <<'END'
 0,</script><img src=x onerror=alert(1)>,3000,4,-1,2

@@ -41,7 +41,8 @@ function barNotes(drawn, all, column) {
     reason &&
       h(
         "p.note",
-        `${missing.length} without a value, such as ${reason.row.name}: ${reason.notes[0]}.`,
+        `No value for ${reason.row.name}: ${reason.notes[0]}.`,
+        missing.length > 1 && ` Nor for ${missing.length - 1} more.`,
       ),
   ];
 }

@@ -1,5 +1,5 @@
 // A run against the first: which kernels gained or lost time, and what moved with it.
-import { block, choose } from "./data.js";
+import { block, choose, pathParts } from "./data.js";
 import { button, byId, endow, fill, grid, h } from "./dom.js";
 import { amount, counted, time, whole } from "./format.js";
 
@@ -193,6 +193,7 @@ export function showComparison(view) {
   const { kernels, kernel_count: count } = comparison;
   const reach = Math.min(Math.max(10, ...kernels.map((k) => Math.abs(k.change_percent ?? 0))), 100);
   const first = kernels.find(({ status }) => status === "faster" || status === "slower");
+  const renamed = kernels.some((k) => !k.baseline) && kernels.some((k) => !k.other);
   // Those of the run on show already stand above.
   const notices = comparison.notices.filter(
     ({ message }) => !view.run.notices.some((own) => message === `both runs: ${own.message}`),
@@ -206,9 +207,9 @@ export function showComparison(view) {
       h("h2", "Comparison"),
       h(
         "p.note",
-        h("code", comparison.path),
+        h("code", pathParts(run)[1]),
         " against the baseline ",
-        h("code", comparison.baseline_path),
+        h("code", pathParts(0)[1]),
       ),
     ),
     totalSentence(comparison),
@@ -217,9 +218,10 @@ export function showComparison(view) {
       notices.map(({ message }) => h("li", message)),
     ),
     endow(grid(headings, rows), { id: "pairs" }),
+    renamed && h("p.note", "If a kernel was renamed, --pair OLD=NEW compares the two."),
     h(
       "p.note",
-      "Times are of one launch. Kernels stand by the time gained or lost in all; choose one to see what moved. ",
+      "Times are of one launch. Kernels are in order of the time gained or lost in all; choose one to see what moved. ",
       count > kernels.length &&
         `Left out: the ${whole(count - kernels.length)} that changed least.`,
     ),

@@ -16,6 +16,18 @@ export function block(id) {
 /** @returns {Page} */
 export const page = () => block("page");
 
+/**
+ * A run's path, split before the part that tells it from the other runs.
+ * @param {number} number
+ * @returns {[string, string]}
+ */
+export function pathParts(number) {
+  const paths = page().runs.map((path) => path.split(/(?<=\/)/));
+  const own = paths[number];
+  const shared = own.findIndex((part, i) => paths.some((p) => p[i] !== part || !p[i + 1]));
+  return [own.slice(0, shared).join(""), own.slice(shared).join("")];
+}
+
 /** @param {string} name */
 export const chosen = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 

@@ -64,13 +64,17 @@ export function showDurations({ detail, kernel }) {
   const longest = Math.max(...spans.map(([, , most]) => most ?? 0));
   const shortest = Math.min(...spans.map(([, least]) => least ?? Infinity));
   const span = detail.span ?? 1;
+  const range = `From ${time(shortest)} to ${time(longest)}; the dashed line is the median.`;
   fill(
     byId("durations"),
     h("h2", "Duration over dispatches"),
     longest > 0
       ? [
-          durationChart(spans, longest, kernel.median_ns),
-          h("p", `From ${time(shortest)} to ${time(longest)}; the dashed line is the median.`),
+          kernel.count > 1 && durationChart(spans, longest, kernel.median_ns),
+          h(
+            "p",
+            kernel.count > 1 ? range : `Its one dispatch, ${spans[0][0]}, took ${time(longest)}.`,
+          ),
           span > 1 &&
             h("p.note", `A mark runs from the shortest to the longest of ${whole(span)}.`),
         ]

@@ -3,7 +3,7 @@
 import { showMix, showOccupancy, showSpeedOfLight } from "./bars.js";
 import { showChannels, showSeriesChoice } from "./channels.js";
 import { showComparison } from "./comparison.js";
-import { block, choose, currentView, page } from "./data.js";
+import { block, choose, currentView, page, pathParts } from "./data.js";
 import { button, byId, fieldById, fill, h, option } from "./dom.js";
 import { showDurations } from "./durations.js";
 import { counted, whole } from "./format.js";
@@ -29,7 +29,7 @@ function showLimits(run) {
     run.kernels.length < run.kernel_count &&
       `Left out: ${whole(run.kernel_count - run.kernels.length)} of the shortest kernels.`,
     "Left out: the metrics of single dispatches, and the quartiles and other normalisations of " +
-      "each L2 channel. waveprof analyze has them.",
+      "each L2 channel. waveprof analyze gives them from the raw data.",
     run.collect && ["To collect the counters that this run lacks: ", h("code", run.collect)],
     `Made by waveprof ${page().version}.`,
   ];
@@ -42,7 +42,9 @@ function showLimits(run) {
 /** @param {View} view */
 function showRun(view) {
   const { run } = view;
-  fill(byId("title"), run.path, run.synthetic && [" ", h("span.tag.doubt", "synthetic data")]);
+  const [folder, name] = pathParts(view.number);
+  fill(byId("folder"), folder);
+  fill(byId("title"), name, run.synthetic && [" ", h("span.tag.doubt", "synthetic data")]);
   fill(byId("subtitle"), `${run.gpu} · ${run.selection}`);
   fill(
     byId("notices"),
@@ -120,7 +122,7 @@ function start() {
   prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
   fill(
     byId("run"),
-    page().runs.map((path, number) => option(number, path)),
+    page().runs.map((_, number) => option(number, pathParts(number)[1])),
   );
   byId("run-choice").hidden = page().runs.length === 1;
   byId("run").onchange = changeRun;

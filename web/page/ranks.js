@@ -1,9 +1,12 @@
 // A job's kernels over its ranks, nodes or GPUs, and the time of each in the chosen kernel.
 import { block, choose } from "./data.js";
-import { byId, endow, fill, grid, h, withTip } from "./dom.js";
+import { bar, byId, endow, fill, grid, h, withTip } from "./dom.js";
 import { counted, time, whole } from "./format.js";
 
 const MOST_SPREAD_ROWS = 8;
+
+/** More members than this get a column each, and their names only under the pointer. */
+const MOST_NAMED_MEMBERS = 16;
 
 const SLOW_CAUSES = new Map([
   ["more-work", "more work"],
@@ -31,10 +34,13 @@ function spreadRow(view, kernel) {
   const { count, min_ns, median_ns, max_ns } = detail.over_ranks;
   const row = h(
     "tr.choice",
-    h("td.text", endow(h("button.link.name", kernel.label), { type: "button" })),
+    h(
+      "td.grow",
+      endow(h("button.link.name", kernel.label), { type: "button", title: kernel.name }),
+    ),
     h("td", whole(count)),
     [min_ns, median_ns, max_ns].map((ns) => h("td", time(ns))),
-    h("td.grow", slowMembers(detail)),
+    h("td.text", slowMembers(detail)),
   );
   const click = () => {
     choose({ kernel: kernel.index, type: null });
@@ -49,7 +55,21 @@ function spreadRow(view, kernel) {
  * @param {NonNullable<Detail["members"]>} members
  * @param {Spread} spread
  */
-function memberBars(members, spread) {
+function memberRows(members, spread) {
+  const rows = members.map(([who, ns, slow]) => [
+    h("span", who),
+    bar((100 * (ns ?? 0)) / (spread.max_ns || 1), Boolean(slow)),
+    h(slow ? "span.doubt" : "span", slow ? "slow, " : "", time(ns)),
+    h("span"),
+  ]);
+  return h("div.bars", rows);
+}
+
+/**
+ * @param {NonNullable<Detail["members"]>} members
+ * @param {Spread} spread
+ */
+function memberColumns(members, spread) {
   const bars = members.map(([who, ns, slow]) => {
     const style = `height:${(100 * (ns ?? 0)) / (spread.max_ns || 1)}%`;
     const column = endow(h(slow ? "span.member.slow" : "span.member"), { style });
@@ -61,7 +81,7 @@ function memberBars(members, spread) {
       role: "img",
       "aria-label": `Time on ${ends}`,
     }),
-    h("p.note", `The chosen kernel's time on ${ends}, from zero to ${time(spread.max_ns)}.`),
+    h("p.note", `From ${ends}; the scale runs from zero to ${time(spread.max_ns)}.`),
   ];
 }
 
@@ -81,12 +101,24 @@ export function showRanks(view) {
         h("h2", `Over the ${of}s`),
         h("span.note", `Each kernel's total time on one ${of}`),
       ),
-      grid(
-        ["<Kernel", `On ${of}s`, "Least", "Median", "Most", "<Slow"],
-        kernels.map((kernel) => spreadRow(view, kernel)),
+      h(
+        "div.cards",
+        h(
+          "div",
+          grid(
+            ["<Kernel", `On ${of}s`, "Least", "Median", "Most", "<Slow"],
+            kernels.map((kernel) => spreadRow(view, kernel)),
+          ),
+          rest > 0 && h("p.note", `Choose any of ${counted(rest, "more kernel")} to add it.`),
+        ),
+        members &&
+          spread &&
+          h(
+            "div",
+            h("h3.name", view.kernel?.label),
+            (members.length > MOST_NAMED_MEMBERS ? memberColumns : memberRows)(members, spread),
+          ),
       ),
-      rest > 0 && h("p.note", `Choose any of ${counted(rest, "more kernel")} to add it.`),
-      members && spread && memberBars(members, spread),
     ],
   );
 }

@@ -112,6 +112,7 @@ interface Finding {
   advice: string;
   harmless: boolean;
   speedup_bound: Maybe;
+  recoverable_ns: Maybe;
   percent_of_kernel: Maybe;
   metrics: string[];
   notices: Notice[];

@@ -22,8 +22,23 @@ function findingHeading(finding) {
 const findingDoubts = (finding) =>
   noticeLines(finding.notices.filter(({ code }) => code === "in-doubt"));
 
-/** @param {Kernel} kernel */
-function kernelLink(kernel, withShare = false) {
+/**
+ * A large factor on a short kernel is worth little, so the verdict says how much.
+ * @param {Kernel} kernel
+ * @param {Finding} finding
+ */
+function stake({ percent, total_ns: total }, { recoverable_ns: saved }) {
+  if (percent === null || !total) return null;
+  return saved === null
+    ? `takes ${share(percent)}`
+    : `saves up to ${share((percent * saved) / total)}`;
+}
+
+/**
+ * @param {Kernel} kernel
+ * @param {Content} [remark]
+ */
+function kernelLink(kernel, remark) {
   const open = () => {
     choose({ kernel: kernel.index, type: null });
     byId("findings").scrollIntoView();
@@ -31,7 +46,7 @@ function kernelLink(kernel, withShare = false) {
   return h(
     "p.where",
     endow(button(kernel.label, open, "button.link.name"), { title: kernel.name }),
-    withShare && kernel.percent !== null && h("span.note", `${share(kernel.percent)} of time`),
+    remark && h("span.note", remark),
   );
 }
 
@@ -59,14 +74,24 @@ export function showVerdict({ run, number }) {
     .map((kernel) => {
       /** @type {Finding} */
       const finding = block(`r${number}-k${kernel.index}`).verdict.findings[0];
-      return h("li", findingHeading(finding), kernelLink(kernel, true), findingDoubts(finding));
+      return h(
+        "li",
+        findingHeading(finding),
+        kernelLink(kernel, stake(kernel, finding)),
+        findingDoubts(finding),
+      );
     });
   const longest = run.kernels[0];
   fill(
     byId("verdict"),
     h("h2", "Verdict"),
     h("div", h("p.lead", verdictSentence(longest)), kernelLink(longest)),
-    h("p.note", advised.length ? "Where most time can be won:" : "No rule found time to win."),
+    h(
+      "p.note",
+      advised.length
+        ? "Where most can be won, as a share of all GPU time:"
+        : "No rule found time to win.",
+    ),
     h("ol.findings", advised),
   );
 }

@@ -51,6 +51,7 @@ async function boxOf(selector) {
 visit("it opens on the verdict and the longest kernel", "demo.html", async () => {
   await shows("h1", /synthetic/);
   await shows("#verdict", /limited by latency/);
+  await shows("#verdict li", /stencil.*saves up to \d+\.\d%/);
   await shows("#findings", /fewer VGPRs/);
   await shows("#occupancy", /VGPRs \d+.*scratch 48 B.*vector registers/);
 });
@@ -146,11 +147,16 @@ visit("the comparison tells what changed, and leads to the other run", "demo.htm
   await shows("#pairs .about", /Gone: /);
   await press("Open in the other run");
   await shows("h1", /^tuned/);
+  assert.deepEqual(await tab.locator("#run option").allTextContents(), ["demo", "tuned"]);
 });
 
 visit("the rank view names the slow rank", "job.html", async () => {
   await shows("#ranks tr", /rank 2/);
-  assert.equal(await tab.locator("#ranks .member").count(), 4);
+  await shows("#ranks .bars", /^rank 0[^,]*rank 1[^,]*rank 2slow, [^,]*rank 3[^,]*$/);
+});
+
+visit("many ranks have a column each", "large-job.html", async () => {
+  assert.equal(await tab.locator("#ranks .member").count(), 17);
   await tab.hover("#ranks .member.slow");
   await shows("#tip", /^rank 2/);
 });
@@ -171,11 +177,16 @@ visit("it has a dark theme, prints light and whole, and fits a phone", "demo.htm
   assert.notEqual(await ink(), light);
   await tab.emulateMedia({ media: "print" });
   assert.equal(await ink(), light);
+  assert.equal(await tab.locator("#pairs").evaluate((e) => getComputedStyle(e).maxHeight), "none");
   await tab.emulateMedia({ media: "screen" });
   await tab.evaluate(() => dispatchEvent(new Event("beforeprint")));
   assert.equal(await tab.locator("#panels > details:not([open])").count(), 0);
   await tab.setViewportSize({ width: 360, height: 900 });
   assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 360);
+  for (const table of ["#pairs", "#kernel-list"]) {
+    const { x, width } = await boxOf(`${table} .tag`);
+    assert.ok(x + width < 360, table);
+  }
   await tab.setViewportSize({ width: 1360, height: 900 });
 });
 
