@@ -1,10 +1,6 @@
 /* waveprof export: a run in a format for other programs. */
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/text.h"
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/input.h"
@@ -96,36 +92,6 @@ static wp_status make_exports(job *j, wp_error *err)
     return status;
 }
 
-static bool is_earlier_export(const char *path)
-{
-    char start[128] = "";
-    FILE *file = fopen(path, "re");
-    bool is_empty = file && !fread(start, 1, sizeof start - 1, file) && !ferror(file);
-    if (file)
-        fclose(file);
-    return is_empty || wp_text_starts(start, WP_CSV_EXPORT_START) ||
-           wp_text_starts(start, WP_TIMELINE_START);
-}
-
-/* A file within an input may well be part of it, and a recording cannot be made again. */
-static wp_status protect_inputs(const job *j, wp_error *err)
-{
-    char output[PATH_MAX], input[PATH_MAX];
-    if (!j->output || !wp_path_is_file(j->output) || !realpath(j->output, output))
-        return WP_OK;
-    for (size_t i = 0; i < j->inputs.runs.n; i++) {
-        const char *path = j->inputs.runs.at[i].path;
-        if (!realpath(path, input) || !wp_text_starts(output, input))
-            continue;
-        char next = output[strlen(input)];
-        if (!next || (next == '/' && j->to != TO_SQLITE && !is_earlier_export(output)))
-            return wp_fail(err, WP_BAD_INPUT,
-                           "%s lies in the input %s, and is not overwritten; name a file elsewhere",
-                           j->output, path);
-    }
-    return WP_OK;
-}
-
 static wp_status add_to_database(const job *j, wp_export *export, wp_error *err)
 {
     int wish = wp_args_choice(j->args, "dispatch-values", VALUES_IF_FEW);
@@ -184,7 +150,6 @@ static wp_status export(job *j, wp_error *err)
 {
     WP_TRY(read_flags(j, err));
     WP_TRY(make_exports(j, err));
-    WP_TRY(protect_inputs(j, err));
     wp_status status = write_exports(j, err);
     for (size_t i = 0; i < j->inputs.runs.n; i++) {
         if (j->inputs.runs.n > 1 && j->exports[i].notices.list.n)

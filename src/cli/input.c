@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/protect.h"
 #include "view/alias.h"
 
 static const wp_option input_options[] = {
@@ -349,6 +350,8 @@ wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument
         status = wp_inputs_open_catalog(args, &out->catalog, err);
     for (size_t i = 0; status == WP_OK && i < out->input_count; i++)
         status = read_input(&from, i, err);
+    for (size_t i = 0; status == WP_OK && i < out->runs.n; i++)
+        status = wp_protect_input(wp_args_text(args, "output", NULL), out->runs.at[i].path, err);
     free(from.aliases.at);
     return status;
 }

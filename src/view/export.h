@@ -62,10 +62,6 @@ wp_status wp_export_each(const wp_export *export, const wp_export_job *job, wp_e
 /* Whether some of a dispatch's counters are only the means of others like it. */
 bool wp_dispatch_is_estimated(const wp_run *run, uint32_t dispatch);
 
-/* How our own table and timeline start. */
-#define WP_CSV_EXPORT_START "dispatch,kernel,run,node,rank,gpu,queue,start_ns,duration_ns"
-#define WP_TIMELINE_START "{\"schema\":1,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
-
 /* The writers. docs/export.md describes what they write. */
 wp_status wp_export_write_csv(const wp_export *exports, size_t count, wp_out *out, wp_error *err);
 wp_status wp_export_write_v1(const wp_export *export, wp_out *out, wp_error *err);

@@ -54,7 +54,7 @@ static void format_rows(void *argument, wp_export_block *block)
 static void put_header(const wp_names *headings, wp_out *out)
 {
     wp_csv_writer csv = { .out = out, .in_row = true };
-    wp_out_puts(out, WP_CSV_EXPORT_START);
+    wp_out_puts(out, "dispatch,kernel,run,node,rank,gpu,queue,start_ns,duration_ns");
     for (size_t i = 0; i < WP_LAUNCH_COLUMNS; i++)
         wp_csv_put_text(&csv, wp_launch_keys[i]);
     wp_csv_put_text(&csv, "data");

@@ -375,7 +375,8 @@ wp_status wp_export_write_perfetto(wp_export *exports, size_t count, wp_out *out
     wp_json_array(&runs, NULL);
     /* The first event is there so that every other can start with a comma. */
     wp_out_puts(
-        out, WP_TIMELINE_START
+        out,
+        "{\"schema\":1,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
         "{\"ph\":\"M\",\"name\":\"process_sort_index\",\"pid\":1,\"args\":{\"sort_index\":0}}\n");
     wp_status status = WP_OK;
     uint64_t next_id = 1;

@@ -110,9 +110,16 @@ test_an_input_is_never_overwritten() {
     exits 1 export w --to perfetto -o link
     exits 1 export w/pmc_perf.csv --to rocprof-v1 -o ./w/pmc_perf.csv
     exits 1 export w --to sqlite -o w/pmc_perf.csv
+    exits 1 report w -o w/pmc_perf.csv
+    has err 'is part of the input w'
+    exits 1 analyze w --format csv -o w/sysinfo.csv
     diff -r before w
-    wp export w --to csv -o w/mine.csv
-    wp export w --to csv -o w/mine.csv
+    for _ in first again; do
+        wp export w --to csv -o w/mine.csv
+        wp export w --to perfetto -o w/trace.json
+        wp export w --to sqlite -o w/runs.db
+        wp analyze w -b 0 --format json -o w/mine.json
+    done
     exits 1 export w --to csv -o /dev/full
 }
 
