@@ -18,8 +18,11 @@ values:
     COALESCE($l1_load, 0), COALESCE($l2_load, 0), COALESCE($fabric_load, 0))
   matrix_idle: { formula: $mfma_load < 0.5, unless: $fast_clock and $mfma_load < 0.5 }
 
-  # The lanes that the workgroup's size lets a wave have.
-  filled_lanes: launch.workgroup_size / CEIL(launch.workgroup_size / $wave_size)
+  # The lanes that the workgroup's size lets a wave have. Other GPUs may run waves of 32.
+  filled_lanes:
+    formula:
+      gfx908, gfx90a, gfx94x, gfx950:
+        launch.workgroup_size / CEIL(launch.workgroup_size / $wave_size)
 
   # Older recordings did not count the narrowest types.
   matrix_flops: COALESCE(mfma.flops, $wide_matrix_flops if $wide_matrix_flops > 0 else None)

@@ -105,6 +105,7 @@ static wp_status diagnose(session *s, wp_diagnosis_options options, wp_error *er
         return wp_fail_memory(err);
     for (size_t i = 0; i < s->inputs.runs.n; i++, s->diagnoses.n++) {
         const wp_selected_run *subject = &s->inputs.runs.at[i];
+        options.job = subject->job;
         WP_TRY(wp_diagnose(&subject->selection, subject->arch, options, &s->diagnoses.at[i], err));
     }
     return write_diagnoses(s, err);

@@ -335,6 +335,22 @@ static wp_status read_input(const reader *from, size_t number, wp_error *err)
     return status;
 }
 
+/* The runs have their final places by now, and those of one input are neighbours. */
+static wp_status link_jobs(wp_inputs *inputs, wp_error *err)
+{
+    wp_selected_run *runs = inputs->runs.at;
+    wp_job_share *shares = wp_arena_alloc(&inputs->arena, inputs->runs.n, sizeof *shares);
+    if (!shares)
+        return wp_fail_memory(err);
+    for (size_t first = 0, end = 0; first < inputs->runs.n; first = end) {
+        for (; end < inputs->runs.n && runs[end].input == runs[first].input; end++)
+            shares[end] = (wp_job_share){ &runs[end].selection, runs[end].arch };
+        for (size_t i = first; i < end; i++)
+            runs[i].job = (wp_job){ shares + first, end - first };
+    }
+    return WP_OK;
+}
+
 wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument, wp_inputs *out,
                          wp_error *err)
 {
@@ -353,7 +369,7 @@ wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument
     for (size_t i = 0; status == WP_OK && i < out->runs.n; i++)
         status = wp_protect_input(wp_args_text(args, "output", NULL), out->runs.at[i].path, err);
     free(from.aliases.at);
-    return status;
+    return status == WP_OK ? link_jobs(out, err) : status;
 }
 
 void wp_inputs_free(wp_inputs *inputs)

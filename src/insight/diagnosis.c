@@ -56,7 +56,7 @@ static wp_status diagnose(work *w, const wp_arch *arch, wp_error *err)
     wp_diagnosis *d = w->diagnosis;
     const wp_run *run = d->selection->run;
     WP_TRY(wp_arch_rules(arch, &d->rules, err));
-    WP_TRY(wp_ranks_compare(d->selection, arch, &d->ranks, err));
+    WP_TRY(wp_ranks_compare(d->selection, arch, w->givens.options.job, &d->ranks, err));
     WP_TRY(wp_program_new(run, arch, (wp_eval_options){ 0 }, &w->program, err));
     WP_TRY(wp_judge_init(&w->judge, d->rules, run, w->program, err));
     WP_TRY(wp_givens_prepare(&w->givens, w->program, &d->notices, err));

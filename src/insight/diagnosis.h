@@ -8,11 +8,12 @@
 #include "catalog/rules.h"
 #include "insight/ranks.h"
 
-/* What only the user can know; 0 if not given. */
+/* What the run cannot tell; 0 if not given. */
 typedef struct {
     double min_bytes;       /* that a dispatch has to move */
     double useful_flops;    /* that a dispatch has to do */
     double empty_kernel_ns; /* the duration of a kernel that does nothing */
+    wp_job job;             /* the runs whose ranks are to be compared with this one's */
 } wp_diagnosis_options;
 
 typedef struct {

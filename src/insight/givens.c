@@ -73,7 +73,7 @@ void wp_givens_fill(const wp_givens *givens, const wp_result *result, size_t gro
 void wp_givens_fill_ranks(const wp_run *run, const wp_spread *spread, double out[WP_GIVENS])
 {
     out[WP_GIVEN_MEMBERS] = (double)spread->count;
-    if (!spread->slow_count)
+    if (!spread->slow_count || spread->slowest->run != run)
         return;
     out[WP_GIVEN_SLOW_SITE] = spread->slowest->site;
     out[WP_GIVEN_SLOW_RANK] = run->sites.at[spread->slowest->site].rank;

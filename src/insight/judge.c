@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -190,10 +191,15 @@ static wp_status leaf_lacks(const wp_judge *judge, wp_item item, wp_names *count
 {
     size_t count;
     const wp_input *inputs = wp_program_inputs(judge->program, item, &count);
-    for (size_t i = 0; i < count; i++)
-        if (inputs[i].absent &&
-            wp_names_add_bytes(counters, inputs[i].name, strcspn(inputs[i].name, "[")) == WP_NONE)
+    for (size_t i = 0; i < count; i++) {
+        /* The channels of a counter are named once, as --counters takes them. */
+        char name[128];
+        int length = (int)strcspn(inputs[i].name, "[");
+        snprintf(name, sizeof name, "%.*s%s", length, inputs[i].name,
+                 inputs[i].name[length] ? "[c]" : "");
+        if (inputs[i].absent && wp_names_add(counters, name) == WP_NONE)
             return wp_fail_memory(err);
+    }
     return WP_OK;
 }
 

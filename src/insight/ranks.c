@@ -32,13 +32,25 @@ static const char *const keys[METRICS] = {
     "fabric.remote_write_share",
 };
 
+/* The members' measures are taken share by share, each with its own device facts. */
 typedef struct {
-    wp_ranks *ranks;
+    const wp_run *run;
     wp_program *program;
     wp_item items[METRICS];
-    wp_groups groups;
-    wp_member *members; /* one for each group */
-    double *scratch;    /* one for each member of the job */
+} gauge;
+
+typedef struct {
+    wp_member member;
+    wp_spread *spread; /* that it belongs to */
+} reading;
+
+typedef struct {
+    wp_ranks *ranks;
+    wp_job job;
+    wp_spread **spread_of; /* for each kernel of the selection's run, or NULL */
+    WP_VEC(reading) readings;
+    double max_mhz;
+    double *scratch; /* one for each member of the job */
 } work;
 
 wp_status wp_ranks_counters(const wp_arch *arch, wp_names *counters, wp_error *err)
@@ -49,49 +61,73 @@ wp_status wp_ranks_counters(const wp_arch *arch, wp_names *counters, wp_error *e
     return WP_OK;
 }
 
-static wp_member measure(const work *w, const wp_result *result, size_t index,
+static wp_member measure(const gauge *g, const wp_result *result, size_t index,
                          const wp_group *group)
 {
     double means[METRICS], count = (double)group->count;
     for (size_t i = 0; i < METRICS; i++)
-        means[i] = wp_result_value(result, index, w->items[i], WP_STAT_AVG);
+        means[i] = wp_result_value(result, index, g->items[i], WP_STAT_AVG);
     return (wp_member){
-        .site = w->ranks->selection->run->dispatches.at[group->dispatches[0]].site,
+        .run = g->run,
+        .site = g->run->dispatches.at[group->dispatches[0]].site,
         .measures = { group->total_ns, count, means[GRID] * count,
                       means[PER_WAVE] * means[WAVES] * count, means[BYTES] * count, means[CLOCK],
                       fmax(means[REMOTE_READS], means[REMOTE_WRITES]) },
     };
 }
 
-static wp_status bind(work *w, const wp_arch *arch, wp_error *err)
+/* Kernels of different runs are the same if their names are. */
+static wp_spread *spread_of(const work *w, const wp_run *run, const wp_group *group)
 {
-    WP_TRY(
-        wp_program_new(w->ranks->selection->run, arch, (wp_eval_options){ 0 }, &w->program, err));
-    for (size_t i = 0; i < METRICS; i++)
-        WP_TRY(wp_program_add_metric(w->program, wp_arch_metric(arch, keys[i]), WP_NO_CHANNEL, 0,
-                                     &w->items[i], err));
-    return WP_OK;
+    const char *name = wp_names_text(&run->kernels, wp_run_kernel_of(run, group->dispatches[0]));
+    uint32_t kernel = wp_names_find(&w->ranks->selection->run->kernels, name);
+    return kernel == WP_NONE ? NULL : w->spread_of[kernel];
 }
 
-/* Groups the dispatches by member, and within that as `by` says. */
-static wp_status measure_members(work *w, unsigned by, wp_error *err)
+static wp_status measure_groups(work *w, const gauge *g, const wp_groups *groups, bool by_kernel,
+                                wp_error *err)
 {
-    wp_ranks *ranks = w->ranks;
-    wp_groups_free(&w->groups);
-    WP_TRY(wp_selection_group(ranks->selection, by | (ranks->by_gpu ? WP_BY_GPU : WP_BY_RANK),
-                              &w->groups, err));
-    if (!(w->members = wp_arena_alloc(&ranks->arena, w->groups.n, sizeof *w->members)))
+    size_t limit = wp_program_group_limit(g->program);
+    if (!WP_RESERVE(w->readings, w->readings.n + groups->n))
         return wp_fail_memory(err);
-    size_t limit = wp_program_group_limit(w->program);
-    for (size_t first = 0; first < w->groups.n; first += limit) {
-        size_t count = wp_min(limit, w->groups.n - first);
+    for (size_t first = 0; first < groups->n; first += limit) {
+        size_t count = wp_min(limit, groups->n - first);
         wp_result *result;
-        WP_TRY(wp_program_evaluate(w->program, w->groups.at + first, count, &result, err));
-        for (size_t i = 0; i < count; i++)
-            w->members[first + i] = measure(w, result, i, &w->groups.at[first + i]);
+        WP_TRY(wp_program_evaluate(g->program, groups->at + first, count, &result, err));
+        for (size_t i = 0; i < count; i++) {
+            const wp_group *group = &groups->at[first + i];
+            wp_spread *spread = by_kernel ? spread_of(w, g->run, group) : &w->ranks->all;
+            if (spread)
+                w->readings.at[w->readings.n++] = (reading){ measure(g, result, i, group), spread };
+        }
         wp_result_free(result);
     }
     return WP_OK;
+}
+
+static unsigned by_member(const wp_ranks *ranks)
+{
+    return ranks->by_gpu ? WP_BY_GPU : WP_BY_RANK;
+}
+
+static wp_status measure_share(work *w, const wp_job_share *share, wp_error *err)
+{
+    gauge g = { .run = share->selection->run };
+    w->max_mhz = fmax(w->max_mhz, wp_system_number(&g.run->system, "max_sclk"));
+    wp_status status = wp_program_new(g.run, share->arch, (wp_eval_options){ 0 }, &g.program, err);
+    for (size_t i = 0; status == WP_OK && i < METRICS; i++)
+        status = wp_program_add_metric(g.program, wp_arch_metric(share->arch, keys[i]),
+                                       WP_NO_CHANNEL, 0, &g.items[i], err);
+    for (int by_kernel = 0; status == WP_OK && by_kernel < 2; by_kernel++) {
+        wp_groups groups = { 0 };
+        status = wp_selection_group(
+            share->selection, by_member(w->ranks) | (by_kernel ? WP_BY_KERNEL : 0), &groups, err);
+        if (status == WP_OK)
+            status = measure_groups(w, &g, &groups, by_kernel, err);
+        wp_groups_free(&groups);
+    }
+    wp_program_free(g.program);
+    return status;
 }
 
 /* Fills `out` with a measure's known values, less `centre` and without sign if that is known. */
@@ -141,8 +177,9 @@ static void explain(wp_spread *s, double max_mhz)
         s->cause = WP_SLOW_REMOTE;
 }
 
-static void sum_up(wp_spread *s, wp_member *members, const work *w)
+static void sum_up(wp_spread *s, const work *w)
 {
+    wp_member *members = s->members;
     double *scratch = w->scratch;
     size_t timed = gather(s, WP_MEMBER_TIME_NS, NAN, scratch);
     const wp_member *fastest = NULL;
@@ -172,67 +209,86 @@ static void sum_up(wp_spread *s, wp_member *members, const work *w)
         s->slow_count += m->slow;
     }
     if (s->slowest)
-        explain(s, wp_system_number(&w->ranks->selection->run->system, "max_sclk"));
+        explain(s, w->max_mhz);
 }
 
-static wp_status count_members(wp_ranks *ranks, wp_error *err)
+static const wp_site *site_at(const wp_selection *selection, size_t i)
 {
-    const wp_selection *selection = ranks->selection;
-    const wp_run *run = selection->run;
-    const wp_site *first = &run->sites.at[run->dispatches.at[selection->dispatches[0]].site];
-    for (size_t i = 1; i < selection->count; i++) {
-        const wp_site *site = &run->sites.at[run->dispatches.at[selection->dispatches[i]].site];
-        ranks->several_ranks |= site->rank != first->rank;
-        ranks->several_nodes =
-            ranks->several_nodes || (site != first && strcmp(site->node, first->node) != 0);
-    }
+    return &selection->run->sites.at[selection->run->dispatches.at[selection->dispatches[i]].site];
+}
+
+static wp_status count_members(wp_ranks *ranks, wp_job job, wp_error *err)
+{
+    const wp_site *first = site_at(ranks->selection, 0);
+    for (const wp_job_share *share = job.at; share < job.at + job.n; share++)
+        for (size_t i = 0; i < share->selection->count; i++) {
+            const wp_site *site = site_at(share->selection, i);
+            ranks->several_ranks |= site->rank != first->rank;
+            ranks->several_nodes =
+                ranks->several_nodes || (site != first && strcmp(site->node, first->node) != 0);
+        }
     ranks->by_gpu = !ranks->several_ranks && !ranks->several_nodes;
-    wp_groups groups;
-    WP_TRY(wp_selection_group(selection, ranks->by_gpu ? WP_BY_GPU : WP_BY_RANK, &groups, err));
-    ranks->members = groups.n;
-    wp_groups_free(&groups);
+    ranks->members = 0;
+    for (const wp_job_share *share = job.at; share < job.at + job.n; share++) {
+        wp_groups groups;
+        WP_TRY(wp_selection_group(share->selection, by_member(ranks), &groups, err));
+        ranks->members += groups.n;
+        wp_groups_free(&groups);
+    }
     return WP_OK;
 }
 
-static wp_status compare(work *w, const wp_arch *arch, wp_error *err)
+static wp_status hand_out_readings(work *w, wp_error *err)
+{
+    const reading *end = w->readings.at + w->readings.n;
+    for (const reading *r = w->readings.at; r < end; r++)
+        r->spread->count++;
+    for (const reading *r = w->readings.at; r < end; r++) {
+        wp_spread *s = r->spread;
+        if (!s->members) {
+            if (!(s->members = wp_arena_alloc(&w->ranks->arena, s->count, sizeof *s->members)))
+                return wp_fail_memory(err);
+            s->count = 0;
+        }
+        s->members[s->count++] = r->member;
+    }
+    return WP_OK;
+}
+
+static wp_status compare(work *w, wp_error *err)
 {
     wp_ranks *ranks = w->ranks;
     const wp_selection *selection = ranks->selection;
     w->scratch = wp_calloc(ranks->members, sizeof *w->scratch);
+    w->spread_of = wp_calloc(wp_names_count(&selection->run->kernels), sizeof *w->spread_of);
     ranks->kernels = wp_arena_alloc(&ranks->arena, selection->kernel_count, sizeof *ranks->kernels);
-    if (!w->scratch || !ranks->kernels)
+    if (!w->scratch || !w->spread_of || !ranks->kernels)
         return wp_fail_memory(err);
-    WP_TRY(bind(w, arch, err));
-    WP_TRY(measure_members(w, 0, err));
-    ranks->all = (wp_spread){ .members = w->members, .count = w->groups.n };
-    sum_up(&ranks->all, w->members, w);
-    WP_TRY(measure_members(w, WP_BY_KERNEL, err));
-    for (size_t k = 0, next = 0; k < selection->kernel_count; k++) {
-        wp_spread *spread = &ranks->kernels[k];
-        size_t first = next;
-        while (next < w->groups.n &&
-               wp_run_kernel_of(selection->run, w->groups.at[next].dispatches[0]) ==
-                   selection->kernels[k].kernel)
-            next++;
-        *spread = (wp_spread){ &selection->kernels[k], w->members + first, .count = next - first };
-        sum_up(spread, w->members + first, w);
+    for (size_t k = 0; k < selection->kernel_count; k++) {
+        ranks->kernels[k].kernel = &selection->kernels[k];
+        w->spread_of[selection->kernels[k].kernel] = &ranks->kernels[k];
     }
+    for (size_t i = 0; i < w->job.n; i++)
+        WP_TRY(measure_share(w, &w->job.at[i], err));
+    WP_TRY(hand_out_readings(w, err));
+    sum_up(&ranks->all, w);
+    for (size_t k = 0; k < selection->kernel_count; k++)
+        sum_up(&ranks->kernels[k], w);
     return WP_OK;
 }
 
-wp_status wp_ranks_compare(const wp_selection *selection, const wp_arch *arch, wp_ranks *out,
-                           wp_error *err)
+wp_status wp_ranks_compare(const wp_selection *selection, const wp_arch *arch, wp_job job,
+                           wp_ranks *out, wp_error *err)
 {
+    const wp_job_share alone = { selection, arch };
+    work w = { .ranks = out, .job = job.n ? job : (wp_job){ &alone, 1 }, .max_mhz = NAN };
     *out = (wp_ranks){ .selection = selection, .members = 1 };
-    if (selection->run->sites.n > 1 && selection->count)
-        WP_TRY(count_members(out, err));
-    if (out->members == 1)
-        return WP_OK;
-    work w = { .ranks = out };
-    wp_status status = compare(&w, arch, err);
+    if ((w.job.n > 1 || selection->run->sites.n > 1) && selection->count)
+        WP_TRY(count_members(out, w.job, err));
+    wp_status status = out->members > 1 ? compare(&w, err) : WP_OK;
     free(w.scratch);
-    wp_groups_free(&w.groups);
-    wp_program_free(w.program);
+    free(w.spread_of);
+    free(w.readings.at);
     return status;
 }
 

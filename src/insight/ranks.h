@@ -3,7 +3,7 @@
 #ifndef WP_INSIGHT_RANKS_H
 #define WP_INSIGHT_RANKS_H
 
-#include "catalog/catalog.h"
+#include "insight/job.h"
 #include "run/group.h"
 
 /* What a member did in one kernel. Each may be missing. */
@@ -22,10 +22,16 @@ typedef enum {
 extern const char *const wp_member_measure_names[WP_MEMBER_MEASURES];
 
 typedef struct {
-    uint32_t site; /* one of its own */
+    const wp_run *run;
+    uint32_t site; /* one of its own, in that run */
     double measures[WP_MEMBER_MEASURES];
     bool slow; /* over 1.15 times the usual time, and beyond three median absolute deviations */
 } wp_member;
+
+static inline const wp_site *wp_member_site(const wp_member *member)
+{
+    return &member->run->sites.at[member->site];
+}
 
 typedef enum { WP_SLOW_UNEXPLAINED, WP_SLOW_WORK, WP_SLOW_CLOCK, WP_SLOW_REMOTE } wp_slowness;
 
@@ -34,7 +40,7 @@ extern const char *const wp_slowness_names[];
 
 typedef struct {
     const wp_kernel_stats *kernel;
-    const wp_member *members; /* those that ran it, in the job's order */
+    wp_member *members; /* those that ran it, in the job's order within each share */
     size_t count, slow_count;
     double least_ns, median_ns, mean_ns, most_ns;
 
@@ -59,9 +65,10 @@ typedef struct {
 
 wp_status wp_ranks_counters(const wp_arch *arch, wp_names *counters, wp_error *err);
 
-/* The selection must outlive `out`, which needs freeing even on failure. */
-wp_status wp_ranks_compare(const wp_selection *selection, const wp_arch *arch, wp_ranks *out,
-                           wp_error *err);
+/* Compares the selection's kernels over the job, of which it is a share. The selections must
+ * outlive `out`, which needs freeing even on failure. */
+wp_status wp_ranks_compare(const wp_selection *selection, const wp_arch *arch, wp_job job,
+                           wp_ranks *out, wp_error *err);
 void wp_ranks_free(wp_ranks *ranks);
 
 #endif

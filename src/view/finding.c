@@ -39,9 +39,9 @@ static void write_sentence(wp_out *out, const wp_sentence *sentence, const wp_fi
         if (p->evidence == WP_NONE)
             continue;
         double value = finding->evidence[p->evidence];
-        if (p->show == WP_SHOW_SITE && value >= 0 &&
-            value < (double)finding->ranks->selection->run->sites.n) {
-            wp_member_describe(finding->ranks, (uint32_t)value, out);
+        const wp_run *run = finding->ranks->selection->run;
+        if (p->show == WP_SHOW_SITE && value >= 0 && value < (double)run->sites.n) {
+            wp_member_describe(finding->ranks, &run->sites.at[(size_t)value], out);
             continue;
         }
         wp_figure figure = p->show == WP_SHOW_TIME    ? wp_figure_time(figures, value)

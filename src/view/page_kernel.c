@@ -59,7 +59,7 @@ static void write_members(const wp_ranks *ranks, size_t place, wp_json *json)
     wp_json_array(json, "members");
     for (const wp_member *m = spread->members; m < spread->members + spread->count; m++) {
         wp_out who = { 0 };
-        wp_member_describe(ranks, m->site, &who);
+        wp_member_describe(ranks, wp_member_site(m), &who);
         if (!wp_out_text(&who))
             wp_out_fail(json->out, ENOMEM);
         wp_json_array(json, NULL);

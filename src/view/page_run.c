@@ -252,7 +252,9 @@ static wp_status write_sheet(wp_page_sheet *sheet, wp_error *err)
     const wp_selection *selection = &subject->selection;
     for (wp_normal normal = 0; normal < WP_NORMALS; normal++)
         WP_TRY(make_report(sheet, normal, err));
-    WP_TRY(wp_diagnose(selection, subject->arch, request->diagnosis, &sheet->diagnosis, err));
+    wp_diagnosis_options options = request->diagnosis;
+    options.job = subject->job;
+    WP_TRY(wp_diagnose(selection, subject->arch, options, &sheet->diagnosis, err));
     WP_TRY(wp_run_occupancy_of(selection, subject->arch, &sheet->occupancy, err));
     WP_TRY(wp_selection_group(selection, WP_BY_KERNEL, &sheet->kernels, err));
     wp_label_options narrow = { .width = LABEL_WIDTH, .aliases = subject->aliases };

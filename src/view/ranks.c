@@ -5,15 +5,14 @@
 
 #include "view/layout.h"
 
-void wp_member_describe(const wp_ranks *ranks, uint32_t site, wp_out *out)
+void wp_member_describe(const wp_ranks *ranks, const wp_site *site, wp_out *out)
 {
-    const wp_site *s = &ranks->selection->run->sites.at[site];
     if (ranks->by_gpu)
-        wp_out_printf(out, "GPU %" PRIu64, s->gpu);
+        wp_out_printf(out, "GPU %" PRIu64, site->gpu);
     if (ranks->several_ranks)
-        wp_out_printf(out, "rank %u%s", s->rank, ranks->several_nodes ? " on " : "");
+        wp_out_printf(out, "rank %u%s", site->rank, ranks->several_nodes ? " on " : "");
     if (ranks->several_nodes)
-        wp_out_puts(out, *s->node ? s->node : "an unnamed node");
+        wp_out_puts(out, *site->node ? site->node : "an unnamed node");
 }
 
 static void slowest_cell(const wp_ranks *ranks, const wp_spread *s, wp_layout *table)
@@ -21,7 +20,7 @@ static void slowest_cell(const wp_ranks *ranks, const wp_spread *s, wp_layout *t
     static const char *const causes[] = { "", ": more work", ": lower clock", ": remote traffic" };
     wp_out text = { 0 };
     if (s->slowest && s->slowest->slow) {
-        wp_member_describe(ranks, s->slowest->site, &text);
+        wp_member_describe(ranks, wp_member_site(s->slowest), &text);
         wp_out_puts(&text, causes[s->cause]);
     }
     if (s->slow_count > 1)
@@ -80,10 +79,9 @@ static void write_measures(const double *measures, wp_json *json)
         wp_json_number(json, wp_member_measure_names[i], measures[i]);
 }
 
-static void write_member(const wp_ranks *ranks, const char *key, const wp_member *member,
-                         wp_json *json)
+static void write_member(const char *key, const wp_member *member, wp_json *json)
 {
-    const wp_site *site = &ranks->selection->run->sites.at[member->site];
+    const wp_site *site = wp_member_site(member);
     wp_json_object(json, key);
     wp_json_integer(json, "rank", site->rank);
     wp_json_string(json, "node", site->node);
@@ -110,7 +108,7 @@ void wp_spread_write_json(const wp_ranks *ranks, size_t kernel, bool each, wp_js
     wp_json_integer(json, "slow_count", s->slow_count);
     wp_json_string(json, "cause", s->slow_count ? wp_slowness_names[s->cause] : NULL);
     if (s->slowest)
-        write_member(ranks, "slowest", s->slowest, json);
+        write_member("slowest", s->slowest, json);
     else
         wp_json_string(json, "slowest", NULL);
     wp_json_object(json, "usual");
@@ -119,7 +117,7 @@ void wp_spread_write_json(const wp_ranks *ranks, size_t kernel, bool each, wp_js
     if (each) {
         wp_json_array(json, "members");
         for (size_t i = 0; i < s->count; i++)
-            write_member(ranks, NULL, &s->members[i], json);
+            write_member(NULL, &s->members[i], json);
         wp_json_close(json);
     }
     wp_json_close(json);

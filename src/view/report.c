@@ -253,10 +253,10 @@ static wp_status build(wp_report *report, const wp_choices *choices, wp_error *e
     const wp_selected_run *subject = report->subject;
     WP_TRY(wp_notices_copy(&report->notices, &subject->run->notices, err));
     WP_TRY(index_kernels(report, err));
-    WP_TRY(wp_ranks_compare(&subject->selection, subject->arch, &report->ranks, err));
+    WP_TRY(wp_ranks_compare(&subject->selection, subject->arch, subject->job, &report->ranks, err));
     if (report->options.verdict)
-        WP_TRY(wp_diagnose(&subject->selection, subject->arch, (wp_diagnosis_options){ 0 },
-                           &report->diagnosis, err));
+        WP_TRY(wp_diagnose(&subject->selection, subject->arch,
+                           (wp_diagnosis_options){ .job = subject->job }, &report->diagnosis, err));
     WP_TRY(
         wp_program_new(subject->run, subject->arch, report->options.eval, &report->program, err));
     WP_TRY(add_tables(report, choices, err));

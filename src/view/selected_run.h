@@ -3,13 +3,14 @@
 #ifndef WP_VIEW_SELECTED_RUN_H
 #define WP_VIEW_SELECTED_RUN_H
 
-#include "catalog/catalog.h"
+#include "insight/job.h"
 #include "run/select.h"
 
 typedef struct {
     const wp_run *run;
     const wp_arch *arch;
     wp_selection selection;
+    wp_job job; /* all the runs of its input */
 
     const char *path;   /* as the user gave it */
     const char *folder; /* where roofline.csv and the like lie */

@@ -48,12 +48,28 @@ void wp_describe_selection(const wp_selected_run *subject, const wp_figure_style
         wp_out_printf(text, ", %s in all", wp_figure_time(style, total_ns).text);
 }
 
+/* Tells the runs of one job apart. */
+static void describe_members(const wp_run *run, wp_out *text)
+{
+    const wp_site *first = run->sites.at;
+    size_t others = 0;
+    for (size_t i = 1; i < run->sites.n; i++)
+        others +=
+            first[i].rank != first[i - 1].rank || strcmp(first[i].node, first[i - 1].node) != 0;
+    wp_out_printf(text, " (rank %u%s%s", first->rank, *first->node ? " on " : "", first->node);
+    if (others)
+        wp_out_printf(text, " and %zu more", others);
+    wp_out_putc(text, ')');
+}
+
 void wp_title_write(const wp_selected_run *subject, wp_document *document)
 {
     wp_out text = { 0 };
     wp_document_heading(document, WP_HEADING_TITLE, "%s%s", subject->path,
                         subject->run->synthetic ? " (synthetic)" : "");
     wp_describe_gpu(&subject->run->system, &text);
+    if (subject->job.n > 1)
+        describe_members(subject->run, &text);
     wp_out_puts(&text, "; ");
     wp_describe_selection(subject, &document->figures, &text);
     if (wp_out_text(&text))

@@ -202,6 +202,11 @@ test_l2_imbalance() {
     silent l2-imbalance "${even[@]}" 'TCC_REQ[7]=600000'
 }
 
+test_missing_channels_are_named_as_such() {
+    diagnosed 'TCC_REQ[7]=' 'TCC_REQ[3]=900000' TCC_REQ_sum=90000000
+    check '.kernels[0].not_evaluated | map([.key, .counters]) == [["l2-imbalance", ["TCC_REQ[c]"]]]'
+}
+
 test_remote_traffic() {
     finds remote-traffic 5 TCC_EA_RDREQ_DRAM_sum=1430000
     silent remote-traffic TCC_EA_RDREQ_DRAM_sum=1450000
@@ -285,6 +290,9 @@ test_idle_lanes() {
     silent idle-lanes $(valu 20000000 49)
     finds idle-lanes - Workgroup_Size=250
     has out 'Round the size up to 256'
+    sysinfo w gpu_arch=gfx1100 gpu_model=Radeon
+    wp diagnose w --format json
+    lacks out '"rule": "idle-lanes"'
 }
 
 test_padded_work_needs_the_users_count() {
@@ -326,6 +334,7 @@ test_missing_counters_are_named_with_the_command_that_collects_them() {
     check 'first(.kernels[0].not_evaluated[] | select(.key == "memory-latency")).counters ==
         ["SQ_LDS_IDX_ACTIVE"]'
     wp diagnose w
+    grep -qE ' 20% +≥10% ' out
     has out 'waveprof profile -n diagnosis --set diagnosis -- ./app'
 }
 

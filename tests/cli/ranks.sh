@@ -56,6 +56,19 @@ test_slow_is_over_15_percent_and_beyond_the_scatter() {
     check '.kernels[0].over_ranks | .max_ns / .median_ns > 1.15 and .slow_count == 0'
 }
 
+test_a_rank_on_another_kind_of_device_is_compared_too() {
+    job 4 2 ns=2000000
+    sysinfo job/2 cu_per_gpu=100 max_sclk=500 max_mclk=1000
+    wp diagnose job --format json
+    check '.runs | length == 2'
+    check 'all(.kernels[].over_ranks; [.count, .median_ns, .slowest.rank, .cause] == [4, 1e6, 2, "lower-clock"])'
+    check '[.kernels[] | any(.findings[]; .rule == "slow-rank")] == [false, true]'
+    wp diagnose job
+    has out '500 MHz (rank 2'
+    wp analyze job -b 0 --format json
+    check 'all(.runs[].kernels[0].over_ranks; .slowest.rank == 2)'
+}
+
 test_a_rank_with_a_kernel_of_its_own_is_slow_in_all() {
     local rank
     for rank in 0 1 2; do workload "job/$rank" "" <<<0,k,1000; done
