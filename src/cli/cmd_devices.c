@@ -35,6 +35,7 @@ static void add_row(wp_layout *table, const wp_device *gpu)
 {
     add_index(table, gpu->hip_index);
     add_index(table, gpu->opencl_index);
+    wp_layout_printf(table, WP_STYLE_PLAIN, "%u", gpu->kfd_index);
     wp_layout_printf(table, WP_STYLE_PLAIN, "%u", gpu->kfd_node);
     wp_layout_printf(
         table, WP_STYLE_PLAIN, "%s",
@@ -57,6 +58,7 @@ static void write_numbering(const wp_topology *topology, wp_document *document)
     wp_layout_column(&table, (wp_layout_spec){ "HIP", .kind = WP_COLUMN_RIGHT });
     wp_layout_column(
         &table, (wp_layout_spec){ "OpenCL", .kind = WP_COLUMN_RIGHT, .hidden = !opencl_differs });
+    wp_layout_column(&table, (wp_layout_spec){ "Id", .kind = WP_COLUMN_RIGHT });
     wp_layout_column(&table, (wp_layout_spec){ "KFD node", .kind = WP_COLUMN_RIGHT });
     wp_layout_column(&table, (wp_layout_spec){ "KFD id", .kind = WP_COLUMN_RIGHT });
     wp_layout_column(&table, (wp_layout_spec){ "PCI order", .kind = WP_COLUMN_RIGHT });
@@ -70,7 +72,7 @@ static void write_numbering(const wp_topology *topology, wp_document *document)
     wp_document_gap(document);
     wp_document_line(document, WP_STYLE_FAINT,
                      "Applications and --device use the HIP index, amd-smi and rocm-smi the PCI "
-                     "order, and profiles the KFD node.");
+                     "order, and a profile's --gpu-id the Id.");
     for (const char *const *name = wp_visibility_variables; *name; name++)
         if (getenv(*name))
             wp_document_line(document, WP_STYLE_PLAIN, "%s=%s", *name, getenv(*name));
@@ -176,6 +178,7 @@ static void write_index(wp_json *json, const char *key, int index)
 static void write_device_json(const wp_device *gpu, wp_json *json)
 {
     wp_json_object(json, NULL);
+    wp_json_integer(json, "id", gpu->kfd_index);
     wp_json_integer(json, "kfd_node", gpu->kfd_node);
     wp_json_number(json, "kfd_gpu_id", known(gpu->kfd_gpu_id));
     write_index(json, "hip_index", gpu->hip_index);

@@ -25,7 +25,7 @@ test_each_numbering_is_shown() {
         ["gfx942", "MI300X", 304, 8, 128, 1300]'
     wp devices --sysfs sys
     has out "2 GPUs, ROCm 6.4.1-83"
-    grep -qE '^ +1 +2 +1002 +0 +0000:b0:00.0 +MI300X +SPX 0' out
+    grep -qE '^ +1 +1 +2 +1002 +0 +0000:b0:00.0 +MI300X +SPX 0' out
     same "$(grep -c '304 CUs' out)" 1
 }
 
