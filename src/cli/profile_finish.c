@@ -45,9 +45,11 @@ static wp_status complete(wp_profile *profile, wp_error *err)
 {
     WP_TRY(wp_workspace_complete(&profile->workspace, err));
     const char *joined = wp_path_join(&profile->arena, profile->workspace.path, WP_MARK_FILE);
-    if (!joined)
+    const char *roofs = wp_path_join(&profile->arena, profile->workspace.path, "roofline.csv");
+    if (!joined || !roofs)
         return wp_fail_memory(err);
-    if (profile->role == WP_PROFILE_JOB || wp_path_is_file(joined))
+    profile->wants_roofs &= !wp_path_is_file(roofs);
+    if (profile->role == WP_PROFILE_JOB || (wp_path_is_file(joined) && !profile->wants_roofs))
         return WP_OK;
     bool any;
     WP_TRY(has_counters(profile, &any, err));

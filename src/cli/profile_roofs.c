@@ -71,8 +71,6 @@ wp_status wp_profile_measure_roofs(wp_profile *profile, const wp_ranges *used, w
         wp_arena_printf(&profile->arena, "%s%s/roofline.csv", *folder == '-' ? "./" : "", folder);
     if (!path)
         return wp_fail_memory(err);
-    if (wp_path_is_file(path))
-        return WP_OK;
     gpu_list gpus = choose_gpus(profile, used);
     wp_console_say(profile->args,
                    "waveprof: roofs of %zu %s (measured the first time; --no-roof skips it)",

@@ -19,7 +19,13 @@ enum { MOST_NAMED = 4, WIDEST_NAME = 60 };
 typedef struct {
     uint64_t groups; /* a bit for each */
     size_t rows;
+    uint32_t kernel; /* of a dispatch */
 } tally;
+
+typedef struct {
+    bool excluded;
+    uint64_t groups_seen;
+} kernel_state;
 
 typedef struct {
     const wp_schedule *schedule;
@@ -31,7 +37,7 @@ typedef struct {
     wp_names dispatches; /* of the file being read, by id */
     WP_VEC(tally) of_dispatch;
     wp_names kernels;
-    WP_VEC(bool) excluded;
+    WP_VEC(kernel_state) of_kernel;
 
     uint64_t groups_seen;
     size_t records, strays, traced, traced_and_wanted;
@@ -102,10 +108,11 @@ static wp_status is_excluded(checker *c, const char *kernel, bool *out, wp_error
 {
     uint32_t number = wp_names_add(&c->kernels, kernel);
     if (number == WP_NONE ||
-        (number == c->excluded.n &&
-         !WP_PUSH(c->excluded, wp_collect_filter_excludes(c->schedule->filter, kernel))))
+        (number == c->of_kernel.n &&
+         !WP_PUSH(c->of_kernel, (kernel_state){ .excluded = wp_collect_filter_excludes(
+                                                    c->schedule->filter, kernel) })))
         return wp_fail_memory(err);
-    *out = c->excluded.at[number];
+    *out = c->of_kernel.at[number].excluded;
     return WP_OK;
 }
 
@@ -140,7 +147,8 @@ static wp_status count_counter(checker *c, const wp_csv_record *row, const char 
         return WP_OK;
     uint32_t dispatch = wp_names_add(&c->dispatches, values[2]);
     if (dispatch == WP_NONE ||
-        (dispatch == c->of_dispatch.n && !WP_PUSH(c->of_dispatch, (tally){ UINT64_MAX, 0 })))
+        (dispatch == c->of_dispatch.n &&
+         !WP_PUSH(c->of_dispatch, (tally){ UINT64_MAX, 0, wp_names_find(&c->kernels, values[0]) })))
         return wp_fail_memory(err);
     c->of_counter.at[counter].rows++;
     c->of_dispatch.at[dispatch].rows++;
@@ -218,6 +226,7 @@ static wp_status check_counter_file(checker *c, const char *path, wp_error *err)
         if (!whole)
             return refuse_dispatch(c, d, path, err);
         c->groups_seen |= whole;
+        c->of_kernel.at[c->of_dispatch.at[d].kernel].groups_seen |= whole;
     }
     c->records += c->of_dispatch.n;
     c->strays += c->strays_in_file;
@@ -316,6 +325,26 @@ static wp_status explain_nothing(const checker *c, wp_step_yield *yield, wp_erro
                    c->traced);
 }
 
+static wp_status check_turns(const checker *c, wp_notices *notices, wp_error *err)
+{
+    size_t counted = 0, lacking = 0;
+    const char *first = NULL;
+    for (size_t k = 0; k < c->of_kernel.n; k++) {
+        size_t seen = (size_t)__builtin_popcountll(c->of_kernel.at[k].groups_seen);
+        counted += seen > 0;
+        if (seen && seen < c->step->group_count && !lacking++)
+            first = wp_names_text(&c->kernels, k);
+    }
+    if (!lacking)
+        return WP_OK;
+    return wp_notices_add(notices, err, "too-few-launches",
+                          "for %zu of %zu %s, such as %.*s, the launches were too few for every "
+                          "group of counters to have its turn, so metrics will be missing; launch "
+                          "each at least %zu times, choose one with -k, or ask for less with --set",
+                          lacking, counted, wp_plural(counted, "kernel", "kernels"), WIDEST_NAME,
+                          first, c->step->group_count);
+}
+
 static wp_status check_coverage(const checker *c, wp_notices *notices, wp_error *err)
 {
     const wp_step *step = c->step;
@@ -326,12 +355,8 @@ static wp_status check_coverage(const checker *c, wp_notices *notices, wp_error 
                        "GPU %d ran no kernel, so its counters are missing; --spatial-multiplexing "
                        "needs an application that does the same work on every GPU",
                        step->groups[__builtin_ctzll(~c->groups_seen)].gpu);
-    if (unseen)
-        WP_TRY(wp_notices_add(notices, err, "too-few-launches",
-                              "%zu dispatches were too few for every group of counters to have its "
-                              "turn, so many metrics will be missing; launch each kernel at least "
-                              "%zu times",
-                              c->records, step->group_count));
+    if (step->kind == WP_STEP_ROTATION)
+        WP_TRY(check_turns(c, notices, err));
     if (c->strays)
         WP_TRY(wp_notices_add(notices, err, "filter-ignored",
                               "rocprofv3 ignored the kernel filter; the kernels that do not match "
@@ -361,7 +386,7 @@ wp_status wp_step_check(const wp_schedule *schedule, const wp_step *step, const 
     wp_names_free(&c.kernels);
     free(c.of_counter.at);
     free(c.of_dispatch.at);
-    free(c.excluded.at);
+    free(c.of_kernel.at);
     wp_arena_free(&c.arena);
     return status;
 }

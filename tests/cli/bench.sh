@@ -133,6 +133,8 @@ test_profile_measures_a_gpu_once_and_survives_a_crash() {
     wp "${profile[@]}" -p second -- true
     same "$(xargs <opened)" 1
     cmp first/roofline.csv second/roofline.csv
+    wp "${profile[@]}" -p crashed --resume -- true
+    cmp first/roofline.csv crashed/roofline.csv
     wp roofline second --format json
     check '[.runs[0].roofline.roofs[] | select(.name == "HBM") | .measured | .mean? // . | round] == [4000]'
     wp "${profile[@]}" -p bare --no-roof -- true

@@ -192,7 +192,7 @@ test_iteration_multiplexing_takes_one_run() {
         workload served TA_TOTAL_WAVEFRONTS_sum,TA_TA_BUSY_sum
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing
     ran 1
-    lacks err "no effect"
+    lacks err note:
     wp analyze w --raw -b 0 --format json -k k1
     check '.runs[0] | .dispatches == 15 and (codes | index("estimated") != null) and
         (.counters.TA_TOTAL_WAVEFRONTS_sum | .dispatches > 0 and .sum / .dispatches == 2) and
@@ -200,6 +200,10 @@ test_iteration_multiplexing_takes_one_run() {
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing kernel --overwrite -d 0
     has err "'kernel' has no effect"
     has err "too few for every group"
+    # The run as a whole meets every group, but one of its kernels does not.
+    { printf '%s,often,1000,1\n' {0..8}; echo 9,rare,1000,1; } | workload served TA_TA_BUSY_sum
+    profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing --overwrite
+    has err "for 1 of 2 kernels, such as rare, the launches were too few"
 }
 
 # Analysis has every counter's mean, and knows that they were not counted together.
