@@ -13,3 +13,42 @@ terms:
   numActiveCUs: >-
     TO_INT(MIN(busy_simds / $max_waves_per_cu * 8 + MIN(MOD(busy_simds, $max_waves_per_cu), 8),
     $cu_per_gpu))
+
+  # Its names before and after version 3.3.
+  hbm_bw: hbm_peak
+  num_memory_channels: $num_hbm_channels
+
+  # Those of Omniperf 1.x.
+  hbmBW: hbm_peak
+  sclk: $max_sclk
+  numCU: $cu_per_gpu
+  numSE: $se_per_gpu
+  numSQC: $sqc_per_gpu
+  maxWavesPerCU: $max_waves_per_cu
+  L2Banks: $total_l2_chan
+  LDSBanks: $lds_banks_per_cu
+  BeginNs: Start_Timestamp
+  EndNs: End_Timestamp
+  grd: Grid_Size
+  wgr: Workgroup_Size
+  lds: LDS_Per_Workgroup
+  scr: Scratch_Per_Workitem
+  vgpr: Arch_VGPR
+  arch_vgpr: Arch_VGPR
+  accum_vgpr: Accum_VGPR
+  sgpr: SGPR
+
+  # Measured roofs are no input to formulas, so these cells stay empty; `roofline` shows them.
+  FP16Flops_empirical_peak: None
+  FP32Flops_empirical_peak: None
+  FP64Flops_empirical_peak: None
+  MFMAF8Flops_empirical_peak: None
+  MFMAF16Flops_empirical_peak: None
+  MFMABF16Flops_empirical_peak: None
+  MFMAF32Flops_empirical_peak: None
+  MFMAF64Flops_empirical_peak: None
+  MFMAI8Ops_empirical_peak: None
+  HBMBw_empirical_peak: None
+  L2Bw_empirical_peak: None
+  L1Bw_empirical_peak: None
+  LDSBw_empirical_peak: None

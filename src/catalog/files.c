@@ -43,7 +43,10 @@ static wp_status check_sections(const walk *w, const wp_yaml *root)
 static wp_status read_file(walk *w, const char *path)
 {
     const wp_yaml *root;
-    WP_TRY(wp_yaml_read(w->arena, path, &root, w->err));
+    /* Some of rocprofiler-compute's own panels repeat a key. */
+    WP_TRY(wp_yaml_read_loosely(w->arena, path, &root, w->err));
+    if (!wp_yaml_get(root, WP_PEER_PANEL))
+        WP_TRY(wp_yaml_read(w->arena, path, &root, w->err));
     WP_TRY(check_sections(w, root));
     w->files_read++;
     return WP_PUSH(*w->files, (wp_source_file){ root, w->origin }) ? WP_OK : wp_fail_memory(w->err);

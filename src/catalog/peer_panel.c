@@ -187,7 +187,7 @@ static wp_status read_level(const builder *b, const wp_yaml *level, const char *
     return WP_OK;
 }
 
-/* Reads what is not a cell, and checks that all else has a column. */
+/* Reads what is not a cell, and checks that every other value has a column. */
 static wp_status read_fields(const builder *b, const wp_yaml *fields, wp_row *row,
                              wp_peer_formula *formula)
 {
@@ -200,7 +200,8 @@ static wp_status read_fields(const builder *b, const wp_yaml *fields, wp_row *ro
             WP_TRY(read_unit(b, is_blank(value) ? "" : value->text, &row->unit));
         else if (!strcmp(key->text, "coll_level"))
             WP_TRY(read_level(b, value, &formula->accumulator));
-        else if (!wp_yaml_get(b->header, key->text) || !strcmp(key->text, "metric"))
+        else if (!is_blank(value) &&
+                 (!wp_yaml_get(b->header, key->text) || !strcmp(key->text, "metric")))
             return wp_yaml_fail(key, b->err, "in %s: the header on line %u has no column '%s'",
                                 formula->owner, b->header->line, key->text);
     }
@@ -344,8 +345,9 @@ static wp_status read_metric_table(builder *b, const wp_yaml *node)
 static wp_status read_source(builder *b, const wp_yaml *node)
 {
     static const char *const files[] = { "pmc_kernel_top.csv", "pmc_dispatch_info.csv",
-                                         "sysinfo.csv" };
-    static const wp_table_kind kinds[] = { WP_TABLE_KERNELS, WP_TABLE_DISPATCHES, WP_TABLE_SYSTEM };
+                                         "sysinfo.csv", "roofline.csv" };
+    static const wp_table_kind kinds[] = { WP_TABLE_KERNELS, WP_TABLE_DISPATCHES, WP_TABLE_SYSTEM,
+                                           WP_TABLE_ROOFLINE };
     const wp_yaml *source;
     size_t number;
     WP_TRY(wp_yaml_need(node, "source", WP_YAML_SCALAR, &source, b->err));

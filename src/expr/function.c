@@ -25,6 +25,7 @@ static const wp_function functions[] = {
     { "COALESCE", .with_two = WP_OP_COALESCE, .chains = true, .usage = "(a, b, ...)" },
     { "AT_LEAST", .with_two = WP_OP_AT_LEAST, .usage = "(x, limit)" },
     { "AT_MOST", .with_two = WP_OP_AT_MOST, .usage = "(x, limit)" },
+    { "NOISE_CLAMP", .with_two = WP_OP_AT_LEAST, .usage = "(x, scale)", .at_zero = true },
     { "SUM_CHANNELS", .with_one = WP_OP_SUM_CHANNELS, .usage = "(x), where x holds [c]" },
     { "MIN_CHANNELS", .with_one = WP_OP_MIN_CHANNELS, .usage = "(x), where x holds [c]" },
     { "MAX_CHANNELS", .with_one = WP_OP_MAX_CHANNELS, .usage = "(x), where x holds [c]" },

@@ -11,6 +11,7 @@ typedef struct {
     bool chains;              /* f(a, b, c) is f(f(a, b), c) */
     const char *usage;
     double number; /* for the node */
+    bool at_zero;  /* the second argument is parsed, and 0 takes its place */
 } wp_function;
 
 /* NULL if there is none of that name. */

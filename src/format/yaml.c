@@ -22,6 +22,7 @@ typedef struct {
     wp_names anchor_names;
     WP_VEC(subtree) anchors;
     size_t nodes;
+    bool loose; /* see wp_yaml_read_loosely */
     wp_error *err;
 } reader;
 
@@ -73,18 +74,24 @@ static bool is_merge_key(const wp_yaml *key)
 
 static wp_status note_keys(reader *r, size_t first, wp_names *keys)
 {
+    size_t kept = first;
     for (size_t i = first; i < r->stack.n; i += 2) {
-        const wp_yaml *key = &r->stack.at[i];
-        if (key->kind > WP_YAML_SCALAR)
-            return wp_yaml_fail(key, r->err, "a key must be text; put it in quotes");
-        size_t before = wp_names_count(keys);
-        uint32_t number = wp_names_add(keys, key->text);
+        wp_yaml key = r->stack.at[i], value = r->stack.at[i + 1];
+        if (key.kind > WP_YAML_SCALAR)
+            return wp_yaml_fail(&key, r->err, "a key must be text; put it in quotes");
+        uint32_t number = wp_names_add(keys, key.text);
         if (number == WP_NONE)
             return wp_fail_memory(r->err);
-        if (number < before)
-            return wp_yaml_fail(key, r->err, "'%s' is given twice; the first is on line %u",
-                                key->text, r->stack.at[first + 2 * (size_t)number].line);
+        wp_yaml *pair = &r->stack.at[first + 2 * (size_t)number];
+        if (pair == &r->stack.at[kept])
+            kept += 2;
+        else if (!r->loose || pair[1].kind > WP_YAML_SCALAR)
+            return wp_yaml_fail(&key, r->err, "'%s' is given twice; the first is on line %u",
+                                key.text, pair->line);
+        pair[0] = key;
+        pair[1] = value;
     }
+    r->stack.n = kept;
     return WP_OK;
 }
 
@@ -225,11 +232,12 @@ static wp_status read_stream(reader *r, wp_yaml *root)
 
 /* `text` must live as long as the arena. */
 static wp_status parse_kept(wp_arena *arena, const char *file, const char *text, size_t length,
-                            const wp_yaml **out, wp_error *err)
+                            bool loose, const wp_yaml **out, wp_error *err)
 {
     wp_yaml_source like = { wp_arena_strdup(arena, file), text };
     reader r = { .arena = arena,
                  .source = wp_arena_copy(arena, &like, 1, sizeof like),
+                 .loose = loose,
                  .err = err };
     wp_yaml *root = wp_arena_alloc(arena, 1, sizeof *root);
     if (!text || !like.file || !r.source || !root || !yaml_parser_initialize(&r.parser))
@@ -250,14 +258,26 @@ wp_status wp_yaml_parse(wp_arena *arena, const char *file, const char *text, siz
     *out = NULL;
     if (length > WP_YAML_MAX_BYTES)
         return wp_fail(err, WP_BAD_INPUT, "%s: larger than %d MiB", file, WP_YAML_MAX_BYTES >> 20);
-    return parse_kept(arena, file, wp_arena_strndup(arena, text, length), length, out, err);
+    return parse_kept(arena, file, wp_arena_strndup(arena, text, length), length, false, out, err);
 }
 
-wp_status wp_yaml_read(wp_arena *arena, const char *path, const wp_yaml **out, wp_error *err)
+static wp_status read_file(wp_arena *arena, const char *path, bool loose, const wp_yaml **out,
+                           wp_error *err)
 {
     *out = NULL;
     char *text;
     size_t length;
     WP_TRY(wp_file_read(arena, path, WP_YAML_MAX_BYTES, &text, &length, err));
-    return parse_kept(arena, path, text, length, out, err);
+    return parse_kept(arena, path, text, length, loose, out, err);
+}
+
+wp_status wp_yaml_read(wp_arena *arena, const char *path, const wp_yaml **out, wp_error *err)
+{
+    return read_file(arena, path, false, out, err);
+}
+
+wp_status wp_yaml_read_loosely(wp_arena *arena, const char *path, const wp_yaml **out,
+                               wp_error *err)
+{
+    return read_file(arena, path, true, out, err);
 }

@@ -42,6 +42,11 @@ wp_status wp_yaml_parse(wp_arena *arena, const char *file, const char *text, siz
                         const wp_yaml **out, wp_error *err);
 wp_status wp_yaml_read(wp_arena *arena, const char *path, const wp_yaml **out, wp_error *err);
 
+/* As above, but a key with a scalar may be repeated, and then its last value stands, as in Python.
+ */
+wp_status wp_yaml_read_loosely(wp_arena *arena, const char *path, const wp_yaml **out,
+                               wp_error *err);
+
 static inline bool wp_yaml_is(const wp_yaml *node, wp_yaml_kind kind)
 {
     return node ? node->kind == kind : kind == WP_YAML_NULL;

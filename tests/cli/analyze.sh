@@ -228,6 +228,23 @@ test_panel_values_go_to_their_columns_by_key() {
     check 'metric("30.1.0") | .values.avg == 24 and .unit == "Instr per wave"'
 }
 
+# shellcheck disable=SC2016
+test_panels_of_other_versions_load() {
+    abc_workload w
+    peer_panel mine/panel.yaml 'Old: {avg: AVG((EndNs - BeginNs) / grd * Grid_Size * $numCU / $cu_per_gpu),
+            min: AVG(Duration), unit: pct, unit: ns, no such column: None},
+        Peak: {avg: $hbm_bw, min: $hbmBW, pop: $HBMBw_empirical_peak},
+        New: {avg: "SUM(NOISE_CLAMP(SQ_INSTS_VALU - 900, SQ_INSTS_VALU))"}'
+    echo '  - raw_csv_table: {id: 3002, source: roofline.csv}' >>mine/panel.yaml
+    wp analyze w --config-dir mine --format json
+    check 'metric("30.1.0") | .unit == "ns" and (.values.avg - .values.min | fabs) < 1e-6'
+    check 'metric("30.1.1").values == {avg: 1638.4, min: 1638.4, pct_of_peak: null}'
+    check 'metric("30.1.2").values.avg == 60'
+    echo 'metrics: {my.waves: {formula: SQ_WAVES, formula: SQ_INSTS}}' >own.yaml
+    exits 1 analyze w --config-dir own.yaml
+    has err "'formula' is given twice"
+}
+
 test_own_metrics_join_the_report() {
     abc_workload w
     mkdir mine
