@@ -36,6 +36,7 @@ metrics:
     unit: MHz
     formula: 1000 * cycles / Duration
     peak: $max_sclk
+    notable: 1000
     about: >-
       Active cycles over duration. Well below the GPU's maximum, it points to throttling. Above it,
       the cycle count covers more than the kernel, and every utilization reads low by at least that

@@ -30,6 +30,12 @@ test_the_slow_rank_is_named_with_its_bound() {
     grep -qE '0 +1.00 ms +1.00 ms +2.00 ms +rank 5: lower clock' out
 }
 
+test_a_comparison_of_two_ranks_shows_the_lower_clock() {
+    job 2 1 ns=1500000
+    wp compare -p job --rank 0 -p job --rank 1 --format json
+    check '.comparisons[0].kernels[0].metrics[0].key == "kernel.clock"'
+}
+
 test_each_cause_is_told_apart() {
     job 4 2 ns=1500000 GRBM_GUI_ACTIVE=1500000 SQ_INSTS=1500000
     cause '"more-work"'
