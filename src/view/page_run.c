@@ -134,6 +134,8 @@ static void write_kernel_list(const wp_page_sheet *sheet, wp_json *json)
         wp_json_number(json, "median_ns", kernel->median_ns);
         wp_json_number(json, "percent", kernel->percent);
         wp_json_string(json, "limiter", wp_limiter_label(verdict->main.limiter));
+        wp_json_bool(json, "distrusted",
+                     verdict->finding_count && verdict->findings->rule->kind == WP_RULE_DISTRUST);
         wp_json_number(json, "compute_percent", verdict->main.compute.percent);
         wp_json_number(json, "memory_percent", verdict->main.memory.percent);
         wp_json_close(json);

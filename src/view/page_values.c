@@ -177,6 +177,23 @@ static wp_status write_entry(wp_page_sheet *sheet, const wp_part *part, const en
     return status;
 }
 
+/* [name, mean, least, most] for each counter, of a run that has few metrics. */
+static void write_counters(const wp_part *part, wp_json *json)
+{
+    static const wp_stat stats[] = { WP_STAT_AVG, WP_STAT_MIN, WP_STAT_MAX };
+    wp_json_array(json, "counters");
+    for (size_t c = 0; c < part->report->counters.n; c++) {
+        const wp_report_counter *counter = &part->report->counters.at[c];
+        wp_json_array(json, NULL);
+        wp_json_string(json, NULL, counter->name);
+        for (size_t i = 0; i < WP_COUNT(stats); i++)
+            wp_json_number(json, NULL,
+                           wp_result_value(part->result, part->index, counter->item, stats[i]));
+        wp_json_close(json);
+    }
+    wp_json_close(json);
+}
+
 wp_status wp_page_write_values(wp_page_sheet *sheet, const wp_part *part, wp_json *json,
                                wp_error *err)
 {
@@ -186,6 +203,8 @@ wp_status wp_page_write_values(wp_page_sheet *sheet, const wp_part *part, wp_jso
         for (entry e = { .table = &report->tables.at[i] }; next_entry(&e);)
             WP_TRY(write_entry(sheet, part, &e, json, err));
     wp_json_close(json);
+    if (report->options.eval.normal == WP_PER_KERNEL)
+        write_counters(part, json);
     wp_chart_values values = { &report->memory_chart, part->result, part->index };
     wp_json_object(json, "memory_chart");
     wp_status status = wp_memory_chart_write_json(&values, report->options.eval.normal, json, err);

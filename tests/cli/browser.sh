@@ -29,6 +29,10 @@ END
     demo_samples | sampled_process '<i>odd/passes/pc_sampling/7_ps_file_'
     wp report '<i>odd' -o odd.html
 
+    # Nine cycles in a nanosecond.
+    workload fast GRBM_GUI_ACTIVE,SQ_ACTIVE_INST_VALU <<<'0,A,100000,900000,9000000'
+    wp report fast -o fast.html
+
     CHROMIUM=$(command -v chromium) node --test-reporter=spec "$ROOT/web/tests/page.js"
 }
 

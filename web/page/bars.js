@@ -144,7 +144,7 @@ function occupancyOf(launch) {
     ),
     h("div.bars", rows),
     h("p", limit && ["Limited by ", h("strong", limit), ". "], launch.advice),
-    !slots && h("p.note", "The recording does not say what this launch asked for."),
+    !slots && h("p.note", "That takes a GPU that waveprof knows, and the launch's resources."),
     noticeLines(launch.notices),
   ];
 }

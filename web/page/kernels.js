@@ -13,12 +13,31 @@ const KERNEL_COLUMNS = [
   { heading: "Calls", key: "count", cell: "", show: (k) => whole(k.count) },
   { heading: "Mean", key: "mean_ns", cell: "", show: (k) => time(k.mean_ns) },
   { heading: "Time", key: "percent", cell: "", show: (k) => [share(k.percent), bar(k.percent)] },
-  { heading: "Compute", key: "compute_percent", cell: "", show: (k) => share(k.compute_percent) },
-  { heading: "Memory", key: "memory_percent", cell: "", show: (k) => share(k.memory_percent) },
+  {
+    heading: "Compute",
+    key: "compute_percent",
+    cell: "",
+    show: (k) => loadText(k, k.compute_percent),
+  },
+  {
+    heading: "Memory",
+    key: "memory_percent",
+    cell: "",
+    show: (k) => loadText(k, k.memory_percent),
+  },
   { heading: "Limiter", key: "limiter", cell: ".text", show: (k) => limiterTag(k.limiter) },
 ];
 
 const kernelOrder = { key: /** @type {keyof Kernel} */ ("percent"), rising: false };
+
+/**
+ * @param {Kernel | undefined} kernel
+ * @param {Maybe} percent
+ */
+export const loadText = (kernel, percent) =>
+  kernel?.distrusted && percent !== null
+    ? h("span.doubt", share(percent), "!")
+    : h("span", share(percent));
 
 /** @param {string} limiter */
 export const limiterTag = (limiter) =>
@@ -92,6 +111,7 @@ export function showKernels(view) {
     byId("kernel-count"),
     `${part}${counted(view.run.kernel_count, "kernel")}. `,
     "Compute and Memory are the load on the busiest unit of each kind.",
+    found.some((k) => k.distrusted) && " The kernel's findings say why one marked ! is in doubt.",
   );
   markChosenKernel();
 }

@@ -4,8 +4,11 @@ import { channelRange } from "./channels.js";
 import { button, byId, endow, fieldById, fill, grid, h } from "./dom.js";
 import { amount, counted, figure, sentence } from "./format.js";
 
+/** Only a run with few metrics has it, so it starts open. */
+const COUNTERS_PANEL = "Counters as recorded";
+
 /** @type {Set<string>} */
-const openPanels = new Set();
+const openPanels = new Set([COUNTERS_PANEL]);
 
 /** @type {Set<Row>} */
 const explainedRows = new Set();
@@ -102,6 +105,18 @@ function systemTable(run) {
   return grid(["<Fact", "<Value", "<Origin"], rows);
 }
 
+/** @param {Detail["counters"]} counters */
+function counterTable(counters) {
+  const rows = counters.map(([name, ...values]) =>
+    h(
+      "tr",
+      h("td.prose", name),
+      values.map((value) => endow(h("td", figure(value)), { title: value })),
+    ),
+  );
+  return grid(["<Counter, for one dispatch", "Avg", "Min", "Max"], rows);
+}
+
 /** @param {Metric[]} metrics */
 function panelRemark(metrics) {
   const doubts = metrics.filter(({ doubt }) => doubt).length;
@@ -123,12 +138,21 @@ export function showMetrics(view, allOpen = false) {
     const own = found.filter(({ table }) => panelTitle(table) === title);
     return panel(title, panelRemark(own), open, () => panelTables(own));
   });
+  const counters = (view.detail?.counters ?? []).filter(([name]) =>
+    words.every((word) => name.toLowerCase().includes(word)),
+  );
   byId("metrics").hidden = !view.detail;
   fill(
     byId("panels"),
+    counters.length > 0 &&
+      panel(COUNTERS_PANEL, counted(counters.length, "counter"), open, () =>
+        counterTable(counters),
+      ),
     !words.length && panel("1. System Info", "", open, () => systemTable(view.run)),
     panels,
-    !found.length && h("p.faint", words.length ? "No metric matches." : "This GPU has no metrics."),
+    !found.length &&
+      !counters.length &&
+      h("p.faint", words.length ? "No metric matches." : "This GPU has no metrics."),
   );
 }
 

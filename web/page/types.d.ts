@@ -27,6 +27,8 @@ interface Kernel {
   limiter: string;
   compute_percent: Maybe;
   memory_percent: Maybe;
+  /** Its first finding is a reason not to trust its loads. */
+  distrusted: boolean;
 }
 
 interface Row {
@@ -195,6 +197,7 @@ interface MemoryChart {
 interface Detail {
   values: Entry[];
   memory_chart: MemoryChart;
+  counters: [name: string, mean: Maybe, least: Maybe, most: Maybe][];
   verdict?: Verdict;
   occupancy?: Occupancy[];
   shapes_left_out?: number;

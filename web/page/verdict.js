@@ -2,7 +2,7 @@
 import { block, choose } from "./data.js";
 import { bar, button, byId, endow, fill, h, noticeLines } from "./dom.js";
 import { counted, sentence, share, time } from "./format.js";
-import { limiterTag } from "./kernels.js";
+import { limiterTag, loadText } from "./kernels.js";
 import { revealMetric } from "./metrics.js";
 
 /** Of the metrics behind a finding; those that are zero or missing get no link. */
@@ -11,7 +11,8 @@ const MOST_LINKS = 8;
 /** @param {Finding} finding */
 function findingHeading(finding) {
   const bound = finding.speedup_bound ?? 1;
-  const gain = bound >= 1.005 && `up to ${bound.toFixed(bound < 1.1 ? 2 : 1)}× faster`;
+  const gain =
+    bound >= 1.005 && `up to ${bound.toFixed(bound < 1.1 ? 2 : bound < 10 ? 1 : 0)}× faster`;
   const tag = finding.harmless
     ? h("span.tag.faint", "little to gain")
     : gain && h("span.tag", gain);
@@ -56,7 +57,8 @@ function verdictSentence(kernel) {
     kernel.percent === null
       ? "The first kernel"
       : `The longest kernel takes ${share(kernel.percent)} of the time`;
-  if (kernel.limiter === "unknown") return `${subject}: what limits it is not clear.`;
+  if (kernel.limiter === "unknown")
+    return [subject, kernel.percent !== null && " and", " has no clear limiter."];
   return [
     subject,
     kernel.percent !== null && " and",
@@ -74,6 +76,14 @@ export function showVerdict({ run, number }) {
     .map((kernel) => {
       /** @type {Finding} */
       const finding = block(`r${number}-k${kernel.index}`).verdict.findings[0];
+      if (kernel.distrusted) {
+        return h(
+          "li.distrust",
+          findingHeading(finding),
+          kernelLink(kernel),
+          h("p", finding.finding),
+        );
+      }
       return h(
         "li",
         findingHeading(finding),
@@ -89,7 +99,7 @@ export function showVerdict({ run, number }) {
     h(
       "p.note",
       advised.length
-        ? "Where most can be won, as a share of all GPU time:"
+        ? "What matters most; shares are of all GPU time:"
         : "No rule found time to win.",
     ),
     h("ol.findings", advised),
@@ -133,9 +143,10 @@ function findingItem(view, finding) {
       ? button(metric.row.name, () => revealMetric(view, key), "button")
       : [];
   });
+  const distrust = view.kernel?.distrusted && finding === view.detail?.verdict?.findings[0];
   const covered = finding.percent_of_kernel ?? 100;
   return h(
-    finding.harmless ? "li.harmless" : "li",
+    finding.harmless ? "li.harmless" : distrust ? "li.distrust" : "li",
     findingHeading(finding),
     h("p", finding.finding),
     h("p.faint", finding.advice),
@@ -168,8 +179,8 @@ export function showFindings(view) {
     .filter(({ percent }) => percent !== null)
     .map((load) => [
       h("span", load.label),
-      bar(load.percent),
-      h("span", share(load.percent)),
+      bar(load.percent, view.kernel?.distrusted),
+      loadText(view.kernel, load.percent),
       h("span"),
     ]);
   fill(

@@ -208,6 +208,18 @@ visit("missing and doubtful values give their reasons", "odd.html", async () => 
   await shows("footer", /waveprof profile/);
 });
 
+visit("a run with few metrics shows its counters", "odd.html", async () => {
+  await tab.fill("#metric-search", "tcc_miss");
+  await shows("#panels tr", /^TCC_MISS_sum222$/);
+  await tab.fill("#metric-search", "");
+});
+
+visit("the loads of a kernel whose data is not trusted are marked", "fast.html", async () => {
+  await shows("#verdict .distrust", /clock/);
+  await shows("#kernel-list .doubt", /%!$/);
+  await shows("#findings .bars .doubt", /%!$/);
+});
+
 visit("samples are those of the chosen kernel", "odd.html#kernel=1", async () => {
   await shows("#samples", /12 samples/);
   await shows("#samples tr", /^6.*s_waitcnt/);
