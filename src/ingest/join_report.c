@@ -139,6 +139,17 @@ static bool add_repeat(wp_join_report *report, wp_repeated_counter repeat)
     return kept->first_pass && kept->other_pass;
 }
 
+static bool add_origin(wp_join_report *report, const wp_join *join, const wp_launch_origin *origin)
+{
+    if (origin->gpu != WP_UNRECORDED && !wp_ranges_has(&report->gpus, origin->gpu)) {
+        if (!wp_ranges_add(&report->gpus, origin->gpu))
+            return false;
+        wp_ranges_tidy(&report->gpus);
+    }
+    return wp_names_add(&report->kernel_names, wp_names_text(&join->set.kernels, origin->kernel)) !=
+           WP_NONE;
+}
+
 wp_status wp_join_report_add(wp_join_report *report, const char *label, const wp_join *join,
                              wp_error *err)
 {
@@ -146,18 +157,9 @@ wp_status wp_join_report_add(wp_join_report *report, const char *label, const wp
     bool ok = part;
     for (size_t i = 0; ok && i < join->repeats.n; i++)
         ok = add_repeat(report, join->repeats.at[i]);
-    const wp_launch_origin *previous = NULL;
-    for (size_t i = 0; ok && i < join->count; i++) {
-        const wp_launch_origin *origin = wp_join_origin(join, i);
-        ok = origin == previous ||
-             wp_names_add(&report->kernel_names,
-                          wp_names_text(&join->set.kernels, origin->kernel)) != WP_NONE;
-        if (ok && origin->gpu != WP_UNRECORDED && !wp_ranges_has(&report->gpus, origin->gpu)) {
-            ok = wp_ranges_add(&report->gpus, origin->gpu);
-            wp_ranges_tidy(&report->gpus);
-        }
-        previous = origin;
-    }
+    for (size_t i = 0; ok && i < join->count; i++)
+        if (i == 0 || wp_join_origin(join, i) != wp_join_origin(join, i - 1))
+            ok = add_origin(report, join, wp_join_origin(join, i));
     if (!ok)
         return wp_fail_memory(err);
     WP_TRY(add_passes(report, part, join, err));
