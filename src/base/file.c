@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -93,7 +95,7 @@ wp_status wp_folder_list(wp_arena *arena, const char *path, const char ***names,
 {
     DIR *folder = opendir(path);
     if (!folder)
-        return wp_fail_errno(err, "%s", path);
+        return errno == ENOMEM ? wp_fail_memory(err) : wp_fail_errno(err, "%s", path);
     wp_strings found = { 0 };
     wp_status status = WP_OK;
     while (status == WP_OK) {
@@ -203,13 +205,12 @@ int64_t wp_read_at(int fd, void *bytes, size_t length, uint64_t offset)
     return (int64_t)done;
 }
 
-bool wp_path_is_within(wp_arena *arena, const char *inner, const char *outer)
+bool wp_path_is_within(const char *inner, const char *outer)
 {
-    while (inner && access(inner, F_OK) != 0 && strcmp(inner, ".") != 0 && strcmp(inner, "/") != 0)
-        inner = wp_path_parent(arena, inner);
-    char *a = inner ? realpath(inner, NULL) : NULL, *b = realpath(outer, NULL);
-    bool within = a && b && wp_text_starts(a, b) && (!a[strlen(b)] || a[strlen(b)] == '/');
-    free(a);
-    free(b);
-    return within;
+    char copy[PATH_MAX], a[PATH_MAX], b[PATH_MAX], *known = copy;
+    snprintf(copy, sizeof copy, "%s", inner);
+    while (access(known, F_OK) != 0 && strcmp(known, ".") != 0 && strcmp(known, "/") != 0)
+        known = dirname(known);
+    return realpath(known, a) && realpath(outer, b) && wp_text_starts(a, b) &&
+           (!a[strlen(b)] || a[strlen(b)] == '/');
 }

@@ -17,7 +17,7 @@ bool wp_path_is_file(const char *path);
 bool wp_path_is_folder(const char *path);
 
 /* Whether `inner`, or else the nearest folder above it that exists, is `outer` or lies below it. */
-bool wp_path_is_within(wp_arena *arena, const char *inner, const char *outer);
+bool wp_path_is_within(const char *inner, const char *outer);
 
 /* Reads a whole file and ends it with a NUL; refuses one of more than `limit_bytes`. Suits sysfs,
  * whose files misstate their size. `length` may be NULL. After WP_IO, errno says why. */

@@ -92,7 +92,7 @@ static wp_status summarise(job *j, wp_error *err)
     WP_TRY(wp_inputs_open_catalog(j->args, &j->catalog, err));
     WP_TRY(
         wp_source_open(j->args->context, j->catalog, j->input, &source_options, &j->source, err));
-    if (wp_path_is_within(&j->arena, j->folder, j->input))
+    if (wp_path_is_within(j->folder, j->input))
         return wp_fail(err, WP_BAD_USAGE,
                        "%s is within the input, which is never written to; name "
                        "another folder",

@@ -12,6 +12,7 @@
 #include "base/text.h"
 
 enum { USUAL_COLUMNS = 80, FEWEST_COLUMNS = 40, MOST_COLUMNS = 1000, BAR_CELLS = 24 };
+enum { LONGEST_MESSAGE_BYTES = 8192 };
 
 /* A shorter stage needs no bar, and a bar needs no faster drawing. */
 #define BAR_DELAY_S 0.4
@@ -80,10 +81,12 @@ void wp_console_progress(void *unused, const char *stage, uint64_t done, uint64_
     pthread_mutex_unlock(&bar.lock);
 }
 
-/* Line breaks are ours, as in a list of choices; all other control characters are replaced. */
+/* Line breaks are ours, as in a list of choices; all other control characters are replaced. That
+ * makes three bytes of one at most, so nothing is allocated, and no message is lost for memory. */
 static void print_line(const char *prefix, char *text)
 {
-    wp_out line = { 0 };
+    char room[4 * LONGEST_MESSAGE_BYTES];
+    wp_out line = { .text = room, .capacity = sizeof room };
     wp_out_puts(&line, prefix);
     for (const char *part; (part = strsep(&text, "\n"));) {
         wp_text_write_visible(&line, part);
@@ -91,17 +94,13 @@ static void print_line(const char *prefix, char *text)
     }
     pthread_mutex_lock(&bar.lock);
     erase_bar();
-    if (line.error)
-        fputs("waveprof: out of memory\n", stderr);
-    else
-        wp_write_all(STDERR_FILENO, line.text, line.length);
+    wp_write_all(STDERR_FILENO, line.text, line.length);
     pthread_mutex_unlock(&bar.lock);
-    wp_out_free(&line);
 }
 
 WP_PRINTF(1, 0) static void print_formatted(const char *format, va_list args)
 {
-    char text[8192];
+    char text[LONGEST_MESSAGE_BYTES];
     wp_vsnprintf(text, sizeof text, format, args);
     print_line("", text);
 }

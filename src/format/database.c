@@ -18,6 +18,11 @@ static void check(wp_database *db, int code)
     else if (code == SQLITE_NOTADB)
         db->status = wp_fail(&db->fault, WP_BAD_INPUT,
                              "%s exists and is not a database; name another file", db->path);
+    else if (code == SQLITE_CANTOPEN)
+        db->status = wp_fail(&db->fault, WP_IO,
+                             "%s: cannot write it or its journal; either its folder is absent or "
+                             "read-only, or the disk is full",
+                             db->path);
     else
         db->status = wp_fail(&db->fault, WP_IO, "%s: cannot write: %s", db->path,
                              sqlite3_errmsg(db->handle));

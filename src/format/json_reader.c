@@ -7,6 +7,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "base/names.h"
+#include "format/json_memory.h"
 #include "format/stream.h"
 
 enum { LONGEST_KEY = 120, CHUNK_BYTES = 256 * 1024, ROOT = 0 };
@@ -21,6 +22,8 @@ typedef struct {
     WP_VEC(char) text;
     uint64_t offset, last_event_offset;
     yajl_handle handle;
+    wp_arena arena;
+    wp_json_memory memory;
     wp_status status;
     wp_error *err;
 } parser;
@@ -152,9 +155,13 @@ static wp_status start(parser *p)
         .yajl_start_array = on_start,
         .yajl_end_array = on_array_end,
     };
-    p->handle = add_places(p) ? yajl_alloc(&callbacks, NULL, p) : NULL;
-    if (!p->handle)
+    p->memory.arena = &p->arena;
+    if (!add_places(p))
         return wp_fail_memory(p->err);
+    if (setjmp(p->memory.out_of_memory))
+        return wp_fail_memory(p->err);
+    yajl_alloc_funcs allocator = wp_json_allocator(&p->memory);
+    p->handle = yajl_alloc(&callbacks, &allocator, p);
     yajl_config(p->handle, yajl_dont_validate_strings, 1); /* kernel names are any bytes */
     return WP_OK;
 }
@@ -183,6 +190,8 @@ static wp_status feed(parser *p, const char *bytes, size_t length)
 
 static wp_status feed_named(parser *p, const char *name, const char *bytes, size_t length)
 {
+    if (setjmp(p->memory.out_of_memory))
+        return wp_fail_memory(p->err);
     wp_status status = feed(p, bytes, length);
     if (status == WP_BAD_INPUT)
         wp_error_prefix(p->err, "%s: ", name);
@@ -191,8 +200,7 @@ static wp_status feed_named(parser *p, const char *name, const char *bytes, size
 
 static wp_status finish(parser *p, wp_status status)
 {
-    if (p->handle)
-        yajl_free(p->handle);
+    wp_arena_free(&p->arena);
     wp_names_free(&p->nodes);
     free(p->places.at);
     free(p->text.at);

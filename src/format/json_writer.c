@@ -10,6 +10,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "format/json_memory.h"
 
 enum { SCHEMA = 1 };
 
@@ -20,11 +21,16 @@ static void print(void *out, const char *text, size_t length)
 
 static void start(wp_json *json, wp_out *out, bool indented)
 {
-    *json = (wp_json){ .out = out, .generator = yajl_gen_alloc(NULL) };
-    if (!json->generator) {
+    *json = (wp_json){ .out = out };
+    wp_json_memory memory = { .arena = &json->arena };
+    if (setjmp(memory.out_of_memory)) {
+        wp_arena_free(&json->arena);
         wp_out_fail(out, ENOMEM);
         return;
     }
+    /* With a callback for its output, the generator allocates nothing later. */
+    yajl_alloc_funcs allocator = wp_json_allocator(&memory);
+    json->generator = yajl_gen_alloc(&allocator);
     yajl_gen_config(json->generator, yajl_gen_print_callback, print, out);
     yajl_gen_config(json->generator, yajl_gen_beautify, indented);
     yajl_gen_config(json->generator, yajl_gen_indent_string, " ");
@@ -51,7 +57,7 @@ void wp_json_end(wp_json *json)
         wp_json_close(json);
     if (!json->out->length || json->out->text[json->out->length - 1] != '\n')
         wp_out_putc(json->out, '\n');
-    yajl_gen_free(json->generator);
+    wp_arena_free(&json->arena);
     json->generator = NULL;
 }
 

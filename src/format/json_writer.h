@@ -19,6 +19,7 @@
 typedef struct {
     wp_out *out;
     struct yajl_gen_t *generator;
+    wp_arena arena;  /* holds the generator */
     uint64_t arrays; /* a bit for each open container, the innermost lowest: set for an array */
     unsigned depth;
 } wp_json;

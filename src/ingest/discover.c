@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,7 +24,7 @@ typedef struct {
     wp_job_parts leaves;     /* the folders that have dispatches */
     WP_VEC(wp_route) routes; /* one for each */
     size_t folders_seen;
-    const char *failed; /* the first folder whose passes are all empty */
+    const char *failed; /* tells of the first folder whose passes are all empty */
     wp_error *err;
 } search;
 
@@ -40,7 +42,14 @@ static wp_status add_leaf(search *s, wp_job_part *found, const char *relative)
 
 static wp_status note_failed(search *s, const wp_job_part *found)
 {
-    s->failed = s->failed ? s->failed : found->folder;
+    if (!s->failed) {
+        const char *sign = found->notices.list.n ? found->notices.list.at[0].message : NULL;
+        s->failed =
+            wp_arena_printf(s->discovery->arena, "%s: no pass recorded any dispatch%s%s%s",
+                            found->folder, sign ? " (" : "", sign ? sign : "", sign ? ")" : "");
+    }
+    if (!s->failed)
+        return wp_fail_memory(s->err);
     return wp_notices_add(s->discovery->notices, s->err, "pass-empty",
                           "%s holds no dispatches, and is left out", found->folder);
 }
@@ -155,8 +164,8 @@ static wp_status add_input(search *s, const char *path)
         return WP_OK;
     if (s->failed)
         return wp_fail(s->err, WP_BAD_INPUT,
-                       "%s: no pass recorded any dispatch; the application failed under the "
-                       "profiler, or a filter matched no kernel, so profile it again",
+                       "%s; if the application failed under the profiler, or a filter matched no "
+                       "kernel, profile it again",
                        s->failed);
     return wp_fail(
         s->err, WP_BAD_INPUT,
@@ -216,8 +225,9 @@ static bool are_all_passes(const search *s)
 
 static bool is_marked_job(const search *s)
 {
-    const char *mark = wp_path_join(s->discovery->arena, s->root, WP_MARK_FILE);
-    return mark && wp_path_is_file(mark);
+    char mark[PATH_MAX];
+    snprintf(mark, sizeof mark, "%s/" WP_MARK_FILE, s->root);
+    return wp_path_is_file(mark);
 }
 
 static bool is_declared_job(const search *s)

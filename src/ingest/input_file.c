@@ -1,5 +1,6 @@
 #include "ingest/input_file.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,11 +49,15 @@ wp_status wp_input_file_recognise(const char *path, wp_input_file *out, wp_error
     out->bytes = (uint64_t)info.st_size;
     gzFile stream = gzopen(path, "rbe");
     if (!stream)
-        return wp_fail_errno(err, "%s: cannot read", path);
+        return errno == ENOMEM ? wp_fail_memory(err) : wp_fail_errno(err, "%s: cannot read", path);
     char start[256] = "";
     gzread(stream, start, sizeof start - 1); /* the table's reader reports a damaged file */
     bool compressed = !gzdirect(stream);
+    int code;
+    gzerror(stream, &code);
     gzclose(stream);
+    if (code == Z_MEM_ERROR)
+        return wp_fail_memory(err);
 
     if (!strcmp(start, "SQLite format 3")) {
         bool is_rocpd = true; /* unpacking is too slow for a mere look */

@@ -32,6 +32,9 @@ static wp_status failure(const database *db)
         return wp_fail_memory(db->err);
     if (code == SQLITE_INTERRUPT)
         return wp_fail(db->err, WP_CANCELLED, "interrupted");
+    if (code == SQLITE_TOOBIG)
+        return wp_fail(db->err, WP_BAD_INPUT, "a value is longer than the limit of %d MiB",
+                       LONGEST_VALUE_BYTES >> 20);
     return wp_fail(db->err, WP_BAD_INPUT, "cannot read it as a rocpd database: %s",
                    sqlite3_errmsg(db->handle));
 }

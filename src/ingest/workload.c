@@ -103,10 +103,10 @@ static wp_status make(wp_context *context, wp_catalog *catalog, const char *inpu
     return status;
 }
 
-static wp_status check_apart(wp_arena *arena, const char *input, const char *output, wp_error *err)
+static wp_status check_apart(const char *input, const char *output, wp_error *err)
 {
-    if (wp_path_is_within(arena, output, input) ||
-        (access(output, F_OK) == 0 && wp_path_is_within(arena, input, output)))
+    if (wp_path_is_within(output, input) ||
+        (access(output, F_OK) == 0 && wp_path_is_within(input, output)))
         return wp_fail(err, WP_BAD_USAGE,
                        "the output %s overlaps the input %s, which is never written to; name a "
                        "folder beside it",
@@ -120,7 +120,7 @@ static wp_status check_output(maker *m, const char *input, const char *output, b
 {
     const wp_strings *more = &m->options->source.more_inputs;
     for (size_t i = 0; i <= more->n; i++)
-        WP_TRY(check_apart(&m->arena, i ? more->at[i - 1] : input, output, err));
+        WP_TRY(check_apart(i ? more->at[i - 1] : input, output, err));
     if (access(output, F_OK) != 0)
         return WP_OK;
     const char **names;

@@ -94,16 +94,17 @@ static bool serves_as_level_file(const wp_join *join, const wp_set_pass *pass)
 static const char *name_to_keep(part_writer *w, size_t p)
 {
     const wp_set_pass *pass = &w->join->set.passes.at[p];
-    const char *name = NULL;
+    uint64_t number = p;
+    wp_pass_number(pass->name, &number);
+    const char *name;
     if (serves_as_level_file(w->join, pass) || !strcmp(pass->name, "timestamps"))
         name = wp_arena_printf(&w->arena, "%s.csv", pass->name);
     else if (wp_is_level_name(pass->name))
         name = wp_arena_printf(&w->arena, "pmc_perf_%s.csv", pass->name);
-    uint64_t number = p;
-    wp_pass_number(pass->name, &number);
-    while (!name || is_taken(w, name))
-        if (!(name = wp_arena_printf(&w->arena, "pmc_perf_%" PRIu64 ".csv", number++)))
-            break;
+    else
+        name = wp_arena_printf(&w->arena, "pmc_perf_%" PRIu64 ".csv", number++);
+    while (name && is_taken(w, name))
+        name = wp_arena_printf(&w->arena, "pmc_perf_%" PRIu64 ".csv", number++);
     return name;
 }
 
