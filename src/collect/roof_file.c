@@ -9,9 +9,7 @@
 #include "collect/roof_kernel.h"
 #include "device/facts.h"
 #include "format/csv.h"
-
-enum { FORMAT = 1 };
-static const char FORMAT_COLUMN[] = "waveprof_format";
+#include "format/roofs_format.h"
 
 static void write_header(wp_out *out, wp_benchmarks benchmarks)
 {
@@ -21,7 +19,7 @@ static void write_header(wp_out *out, wp_benchmarks benchmarks)
         /* Every file of rocprofiler-compute spells that one so. */
         wp_out_printf(out, ",%s,%sLow,%sHigh", name, name, strcmp(name, "HBMBw") ? name : "hbmBw");
     }
-    wp_out_printf(out, ",%s\n", FORMAT_COLUMN);
+    wp_out_printf(out, ",%s\n", WP_ROOFS_FORMAT_COLUMN);
 }
 
 wp_status wp_roof_file_write(const char *path, const wp_roof_row *rows, size_t count, wp_error *err)
@@ -33,7 +31,7 @@ wp_status wp_roof_file_write(const char *path, const wp_roof_row *rows, size_t c
         wp_out_printf(&out, "%zu", row->device);
         for (const wp_roof_rate *rate = row->rates; rate < row->rates + row->benchmarks.n; rate++)
             wp_out_printf(&out, ",%.9g,%.9g,%.9g", rate->mean, rate->low, rate->high);
-        wp_out_printf(&out, ",%d\n", FORMAT);
+        wp_out_printf(&out, ",%d\n", WP_ROOFS_FORMAT);
     }
     return wp_out_close(&out, WP_OK, err);
 }
@@ -58,8 +56,8 @@ static wp_status read_rates(wp_csv *csv, wp_benchmarks benchmarks, wp_roof_rate 
     if (wp_csv_header(csv)->count)
         WP_TRY(wp_csv_next(csv, &record, err));
     if (record)
-        WP_TRY(wp_csv_number(csv, wp_csv_column(csv, FORMAT_COLUMN), &format, err));
-    if (format != FORMAT)
+        WP_TRY(wp_csv_number(csv, wp_csv_column(csv, WP_ROOFS_FORMAT_COLUMN), &format, err));
+    if (format != WP_ROOFS_FORMAT)
         return wp_fail(err, WP_BAD_INPUT, "another format");
     for (size_t i = 0; i < benchmarks.n; i++)
         WP_TRY(read_rate(csv, benchmarks.at[i].column, &rates[i], err));

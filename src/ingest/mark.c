@@ -116,17 +116,31 @@ static wp_status follow_row(const follower *f, const char *const *fields)
     return file.pass && WP_PUSH(part->files, file) ? WP_OK : wp_fail_memory(f->err);
 }
 
+/* Whatever else a later format changes, its first row has a version. */
+static wp_status refuse_later_format(const follower *f)
+{
+    double version;
+    WP_TRY(wp_csv_number(f->csv, f->columns[VERSION], &version, f->err));
+    if (version > FORMAT_VERSION)
+        return wp_fail(f->err, WP_BAD_INPUT,
+                       "%s is a workload of a later format, version %g; use a newer waveprof",
+                       f->part->folder, version);
+    return WP_OK;
+}
+
 static wp_status follow_rows(follower *f)
 {
+    bool has_columns = true;
     for (size_t c = 0; c < COLUMNS; c++)
-        if ((f->columns[c] = wp_csv_column(f->csv, headings[c])) == WP_NONE)
-            return WP_OK;
-    for (f->part->is_ours = true; f->part->is_ours;) {
-        const wp_csv_record *row;
+        has_columns &= (f->columns[c] = wp_csv_column(f->csv, headings[c])) != WP_NONE;
+    const wp_csv_record *row = NULL;
+    if (wp_csv_header(f->csv)->count)
         WP_TRY(wp_csv_next(f->csv, &row, f->err));
-        if (!row)
-            break;
+    if (row)
+        WP_TRY(refuse_later_format(f));
+    for (f->part->is_ours = has_columns; f->part->is_ours && row;) {
         WP_TRY(follow_row(f, row->fields));
+        WP_TRY(wp_csv_next(f->csv, &row, f->err));
     }
     return WP_OK;
 }

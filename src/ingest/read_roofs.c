@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "format/csv.h"
+#include "format/roofs_format.h"
 
 enum { MOST_DEVICES = 1024, MOST_COLUMNS = 512 };
 
@@ -28,10 +29,14 @@ static uint32_t bound_column(const wp_csv *csv, const char *quantity, const char
                : column;
 }
 
-static wp_status read_row(const wp_csv *csv, size_t row, wp_run *run, wp_error *err)
+static wp_status read_row(const wp_csv *csv, const char *path, size_t row, wp_run *run,
+                          wp_error *err)
 {
     const wp_csv_record *header = wp_csv_header(csv);
-    double device;
+    double device, format;
+    WP_TRY(wp_csv_number(csv, wp_csv_column(csv, WP_ROOFS_FORMAT_COLUMN), &format, err));
+    if (format > WP_ROOFS_FORMAT)
+        return wp_fail(err, WP_BAD_INPUT, "%s: of a later format, version %g", path, format);
     WP_TRY(wp_csv_number(csv, wp_csv_column(csv, "device"), &device, err));
     for (uint32_t column = 0; column < header->count; column++) {
         const char *name = header->fields[column];
@@ -59,7 +64,7 @@ static wp_status read_rows(wp_csv *csv, const char *path, wp_run *run, wp_error 
         if (row == MOST_DEVICES || record->count > MOST_COLUMNS)
             return wp_fail(err, WP_BAD_INPUT, "%s: past the limit of %d GPUs and %d columns", path,
                            MOST_DEVICES, MOST_COLUMNS);
-        WP_TRY(read_row(csv, row, run, err));
+        WP_TRY(read_row(csv, path, row, run, err));
     }
 }
 

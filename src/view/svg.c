@@ -14,7 +14,7 @@ void wp_svg_begin(wp_out *out, const char *name, int width, int height)
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"%s\" width=\"%d\" "
         "height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"Helvetica, Arial, sans-serif\" "
-        "font-size=\"12\" fill=\"" WP_SVG_INK "\">\n"
+        "font-size=\"12\" fill=\"" WP_SVG_INK "\" data-schema=\"1\">\n"
         "<rect class=\"paper\" width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n",
         name, width, height, width, height, width, height);
 }

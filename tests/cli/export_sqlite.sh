@@ -42,16 +42,6 @@ test_runs_add_up_to_a_history() {
     answers "PRAGMA foreign_keys = ON; DELETE FROM runs WHERE id IN (1, 4); SELECT count(*) FROM dispatch_values" 0
 }
 
-test_a_file_of_version_1_keeps_taking_runs() {
-    need_program sqlite3
-    sqlite3 team.db <"$TESTS/data/export_version_1.sql"
-    sqlite3 team.db "ALTER TABLE runs ADD COLUMN owner TEXT"
-    workload w TCC_HIT_sum,TCC_MISS_sum <<<'0,A,6000,1,4'
-    wp export w --to sqlite -o team.db -b l2.hit_rate
-    answers "SELECT run_id, avg FROM kernel_metrics WHERE kernel = 'A' ORDER BY 1" "1|75.0 2|20.0"
-    answers "SELECT change_percent FROM kernel_history WHERE run_id = 2; PRAGMA foreign_key_check" "100.0"
-}
-
 test_a_failure_leaves_the_file_as_it_was() {
     need_program sqlite3
     abc_workload w

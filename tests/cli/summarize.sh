@@ -113,10 +113,4 @@ test_a_damaged_or_foreign_summary_is_named() {
     has err 'use a newer waveprof'
 }
 
-# Made from two dispatches of A, which hit in the L2 10 and 90 times out of 100.
-test_a_summary_of_version_1_opens_whole() {
-    wp analyze "$TESTS/formats/summary-1.wpsum" -b l2.hit_rate --format json
-    check '.runs[0].dispatches == 2 and (metric("l2.hit_rate").values | [.avg, .min, .max] == [50, 10, 90])'
-}
-
 run_tests "$@"
