@@ -166,14 +166,14 @@ static wp_status parse_further(state *s, wp_token name, const wp_function *funct
         if (like.op == WP_OP_NUMBER)
             return fail_usage(s, name, function);
         WP_TRY(parse_level(s, CONDITIONAL, &like.arg[1]));
-        if (function->at_zero)
-            WP_TRY(make(s, name, (wp_node){ .op = WP_OP_NUMBER }, &like.arg[1]));
         if (like.op == WP_OP_QUANTILE) {
             const wp_node *fraction = like.arg[1];
             if (fraction->op != WP_OP_NUMBER || !(fraction->number >= 0 && fraction->number <= 1))
                 return fail_usage(s, name, function);
             like.number = fraction->number;
             like.arg[1] = NULL;
+        } else if (function->at_zero) {
+            WP_TRY(make(s, name, (wp_node){ .op = WP_OP_NUMBER }, &like.arg[1]));
         }
         WP_TRY(make(s, name, like, out));
     } while (function->chains && take_if(s, ","));

@@ -71,8 +71,33 @@ static wp_status note_copies(wp_join *join, wp_error *err)
                           wp_join_id(join, first), copies);
 }
 
+/* The step in which a spreadsheet, which keeps 15 digits, counts a number. */
+static uint64_t spreadsheet_step(uint64_t number)
+{
+    uint64_t step = 1;
+    for (; number >= UINT64_C(1000000000000000); number /= 10)
+        step *= 10;
+    return step;
+}
+
+/* Steps of 10 ns do no harm. Three real starts all end in 00 once in a million runs. */
+static wp_status note_rounded_times(wp_join *join, wp_error *err)
+{
+    uint64_t step = spreadsheet_step(join->starts_ns[0]);
+    if (step < 100 || join->count < 3)
+        return WP_OK;
+    for (size_t i = 0; i < join->count; i++)
+        if (join->starts_ns[i] % step)
+            return WP_OK;
+    return wp_notices_add(&join->set.notices, err, "times-rounded",
+                          "the timestamps have only 15 digits that are not zero, as when a "
+                          "spreadsheet saves them, so each duration may be off by %" PRIu64 " ns",
+                          step);
+}
+
 wp_status wp_join_note_implausible(wp_join *join, wp_error *err)
 {
     WP_TRY(note_counts(&join->set, err));
+    WP_TRY(note_rounded_times(join, err));
     return note_copies(join, err);
 }

@@ -1,6 +1,6 @@
 /* Finds what cannot have been measured: a count below zero or near 2^64, as when a profiler
- * subtracts across a counter's overflow, and a dispatch that is listed twice. Each gets a notice,
- * and nothing is altered. */
+ * subtracts across a counter's overflow; a dispatch that is listed twice; and timestamps that all
+ * end in zeros. Each gets a notice, and nothing is altered. */
 #ifndef WP_INGEST_IMPLAUSIBLE_H
 #define WP_INGEST_IMPLAUSIBLE_H
 

@@ -88,8 +88,11 @@ static wp_status read_fact(const wp_csv *csv, const wp_csv_record *row, uint32_t
     }
     if (known->type == WP_TEXT_FACT)
         return wp_system_set_text(system, known->name, text, WP_FACT_RECORDED, err);
-    if (!is_placeholder(text))
-        WP_TRY(wp_csv_number(csv, column, &number, err));
+    /* These were scraped from other tools' output, and one bad cell should not cost the profile. */
+    wp_error fault;
+    if (!is_placeholder(text) && wp_csv_number(csv, column, &number, &fault) != WP_OK)
+        return wp_notices_add(notices, err, "device-fact-unreadable",
+                              "%s; it is taken as not recorded", fault.message);
     return wp_system_set_number(system, known->name, number, WP_FACT_RECORDED, err);
 }
 

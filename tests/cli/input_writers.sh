@@ -93,6 +93,36 @@ test_table_appended_twice_is_named() {
     check 'run | says("repeated-dispatch"; "in all: 3")'
 }
 
+test_timestamps_cut_to_15_digits_are_named() {
+    joined w
+    set_cells w/pmc_perf.csv Start_Timestamp 13386742234691800 13386742234791800 13386742234891801
+    set_cells w/pmc_perf.csv End_Timestamp 13386742234699000 13386742234799000 13386742234899000
+    look w
+    check 'run | has_code("times-rounded") | not'
+    set_cells w/pmc_perf.csv Start_Timestamp . . 13386742234891800
+    look w
+    check 'kernel_time("K") == 7200 and (run | says("times-rounded"; "100 ns"))'
+}
+
+test_unreadable_device_fact_counts_as_absent() {
+    joined w
+    set_cells w/sysinfo.csv max_sclk 900Mhz
+    look w
+    check 'run | says("device-fact-unreadable"; "(max_sclk) holds") and says("device-facts-filled"; "max_sclk 1700")'
+}
+
+# Two ranks count hits and misses, one in a single pass and the other in two.
+test_ranks_that_pack_counters_differently_are_marked() {
+    printf '%s\n' 1,1,K,1000,TCC_HIT_sum,90 1,1,K,1000,TCC_MISS_sum,10 |
+        v3_pass w/rank_0/pmc_1/1_counter_collection.csv 1
+    v3_pass w/rank_1/pmc_1/3_counter_collection.csv 3 <<<1,1,K,1000,TCC_MISS_sum,900
+    v3_pass w/rank_1/pmc_2/4_counter_collection.csv 4 <<<1,1,K,1000,TCC_HIT_sum,100
+    look w --arch gfx90a
+    check 'metric("l2.hit_rate") | has_code("estimated")'
+    look w --arch gfx90a --rank 1
+    check 'metric("l2.hit_rate") | .values.avg == 10 and .notices == []'
+}
+
 test_row_of_totals_is_refused() {
     joined w
     set_cells w/pmc_perf.csv Dispatch_ID . . ""
