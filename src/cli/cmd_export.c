@@ -128,9 +128,9 @@ static wp_status write_text(const job *j, wp_out *out, wp_error *err)
             "the table of rocprof v1 holds one run, and these are %zu; for the passes of "
             "one run name the folder above them, or use 'waveprof join' first",
             count);
-    if (j->exports->subject->run->summarised)
+    if (j->inputs.runs.at->run->summarised)
         return wp_fail(err, WP_BAD_INPUT, "%s holds summaries, and this needs the raw data",
-                       j->exports->subject->path);
+                       j->inputs.runs.at->path);
     return wp_export_write_v1(j->exports, out, err);
 }
 
