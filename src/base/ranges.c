@@ -64,10 +64,12 @@ wp_status wp_ranges_parse(const wp_strings *words, const char *option, wp_ranges
 
 bool wp_ranges_add(wp_ranges *set, uint64_t number)
 {
-    wp_range *last = set->n ? &set->at[set->n - 1] : NULL;
-    if (last && number >= last->first && (number <= last->last || number - last->last == 1)) {
-        last->last = number > last->last ? number : last->last;
-        return true;
+    if (set->n) {
+        wp_range *last = &set->at[set->n - 1];
+        if (number >= last->first && (number <= last->last || number - last->last == 1)) {
+            last->last = number > last->last ? number : last->last;
+            return true;
+        }
     }
     return WP_PUSH(*set, (wp_range){ number, number, NULL });
 }

@@ -80,7 +80,7 @@ const char *wp_finding_doubt(const wp_finding *finding)
         return "its counters come from passes that disagree";
     if (finding->doubts & WP_MARK_ESTIMATED)
         return "its counters come from different dispatches of the kernel";
-    return finding->doubts & WP_MARK_PARTIAL ? "some dispatches lack its counters" : NULL;
+    return finding->doubts & WP_MARK_PARTIAL ? "some dispatches lack its inputs" : NULL;
 }
 
 const char *wp_unjudged_reason(wp_arena *arena, const wp_unjudged *unjudged)

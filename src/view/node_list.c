@@ -72,20 +72,18 @@ static void list_node(lister *l, const wp_run *run, const wp_group *group)
 {
     wp_ranges ids[2] = { 0 };
     wp_out lists[2] = { 0 };
-    const wp_site *site = NULL;
+    const wp_site *site = &run->sites.at[run->dispatches.at[group->dispatches[0]].site];
     bool ok = true;
     for (size_t i = 0; ok && i < group->count; i++) {
         const wp_site *next = &run->sites.at[run->dispatches.at[group->dispatches[i]].site];
-        ok = next == site ||
-             (wp_ranges_add(&ids[0], next->rank) && wp_ranges_add(&ids[1], next->gpu));
-        site = next;
+        ok = wp_ranges_add(&ids[0], next->rank) && wp_ranges_add(&ids[1], next->gpu);
     }
     for (size_t i = 0; i < WP_COUNT(ids); i++) {
         wp_ranges_tidy(&ids[i]);
         wp_ranges_write(&lists[i], &ids[i]);
         ok = ok && wp_out_text(&lists[i]);
     }
-    if (ok && site)
+    if (ok)
         write_row(l,
                   (const char *const[]){ site->node, wp_system_text(&run->system, "gpu_model"),
                                          wp_out_text(&lists[0]), wp_out_text(&lists[1]) },
