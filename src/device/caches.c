@@ -16,7 +16,8 @@ static const char *type_name(uint64_t type)
     return type & HOLDS_DATA ? "unified" : INSTRUCTION;
 }
 
-/* A sibling map is a line of bits with commas between, one set for each CU that shares the cache. */
+/* A sibling map is a line of bits with commas between, one set for each CU that shares the cache.
+ */
 static unsigned count_siblings(const char *map)
 {
     unsigned count = 0;

@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     wp_op with_one, with_two; /* by the number of arguments; WP_OP_NUMBER where that is wrong */
     bool chains;              /* f(a, b, c) is f(f(a, b), c) */
-    bool at_zero;  /* the second argument is parsed, and 0 takes its place */
+    bool at_zero;             /* the second argument is parsed, and 0 takes its place */
     const char *usage;
     double number; /* for the node */
 } wp_function;

@@ -168,7 +168,8 @@ static wp_status parse_further(state *s, wp_token name, const wp_function *funct
         WP_TRY(parse_level(s, CONDITIONAL, &like.arg[1]));
         if (like.op == WP_OP_QUANTILE) {
             const wp_node *fraction = like.arg[1];
-            if (!fraction || fraction->op != WP_OP_NUMBER || !(fraction->number >= 0 && fraction->number <= 1))
+            if (!fraction || fraction->op != WP_OP_NUMBER ||
+                !(fraction->number >= 0 && fraction->number <= 1))
                 return fail_usage(s, name, function);
             like.number = fraction->number;
             like.arg[1] = NULL;

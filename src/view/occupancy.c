@@ -146,12 +146,11 @@ void wp_shape_occupancy_write(const wp_shape_occupancy *shape, const char *label
     const char *doubt = doubt_about(shape);
     wp_document_heading(document, WP_HEADING_SECTION, "Kernel %u: %s", shape->kernel->index, label);
     if (shape->known)
-        wp_document_line(document, WP_STYLE_FAINT,
-                         "%zu %s, %s; workgroup %u, VGPR+AGPR %u, SGPR %u, LDS %s",
-                         shape->dispatches, wp_plural(shape->dispatches, "dispatch", "dispatches"),
-                         wp_figure_time(&document->figures, shape->total_ns).text,
-                         demand->workgroup, o->vector_registers, demand->sgpr,
-                         wp_figure_bytes(demand->lds_bytes).text);
+        wp_document_line(
+            document, WP_STYLE_FAINT, "%zu %s, %s; workgroup %u, VGPR+AGPR %u, SGPR %u, LDS %s",
+            shape->dispatches, wp_plural(shape->dispatches, "dispatch", "dispatches"),
+            wp_figure_time(&document->figures, shape->total_ns).text, demand->workgroup,
+            o->vector_registers, demand->sgpr, wp_figure_bytes(demand->lds_bytes).text);
     wp_layout table = { 0 };
     begin_table(&table, "Occupancy", "");
     begin_row(&table, o, "Theoretical", shape->known ? (double)o->waves_per_cu : NAN,

@@ -12,8 +12,9 @@ static void capture_gives_both_streams_and_the_exit_status(void **state)
 {
     (void)state;
     wp_arena arena = { 0 };
-    const char *argv[] = { "sh", "-c", "printf '<%s>' \"$@\"; echo e >&2; exit 3",
-                           "sh", "a b", "", "$HOME", NULL };
+    const char *argv[] = { "sh",    "-c",  "printf '<%s>' \"$@\"; echo e >&2; exit 3",
+                           "sh",    "a b", "",
+                           "$HOME", NULL };
     char *text, words[WP_PROCESS_END_BYTES];
     wp_process_end end;
     assert_ok(wp_process_capture(&arena, argv, 60000, &text, &end, &err));
