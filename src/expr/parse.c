@@ -80,16 +80,20 @@ static bool take_if(state *s, const char *text)
     return true;
 }
 
-static wp_status fail_expected(state *s, const char *expected)
+static void say_expected(state *s, const char *expected)
 {
+    blame(s, s->token);
     if (wp_token_is(s->token, "^"))
-        return fail_at(s, s->token, "there is no operator ^; write ** for a power");
-    if (wp_token_is(s->token, "="))
-        return fail_at(s, s->token, "there is no operator =; write == to compare");
-    if (s->token.kind == WP_TOKEN_END)
-        return fail_at(s, s->token, "expected %s, but the formula ends", expected);
-    return fail_at(s, s->token, "expected %s, found '%.*s'", expected, SHOWN(s->token));
+        wp_error_set(s->err, "there is no operator ^; write ** for a power");
+    else if (wp_token_is(s->token, "="))
+        wp_error_set(s->err, "there is no operator =; write == to compare");
+    else if (s->token.kind == WP_TOKEN_END)
+        wp_error_set(s->err, "expected %s, but the formula ends", expected);
+    else
+        wp_error_set(s->err, "expected %s, found '%.*s'", expected, SHOWN(s->token));
 }
+
+#define fail_expected(s, expected) (say_expected(s, expected), WP_BAD_INPUT)
 
 static wp_status expect(state *s, const char *text, const char *expected)
 {
