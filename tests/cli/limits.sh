@@ -46,9 +46,9 @@ test_tables() {
     refuses "more than the limit of 4096 different sets" analyze w --raw
 }
 
-# Ten gigabytes of empty lines, since the members of a gzip file add up.
+# Ten gigabytes of blank lines, since the members of a gzip file add up.
 test_inflation() {
-    repeat $((10 * MIB)) '\n' | gzip >member
+    { repeat $((10 * MIB)) ' ' && echo; } | gzip >member
     for _ in {1..1000}; do echo member; done | xargs cat >members
     { printf '%s\n0,k,1,2,3\n' $WIDE,SQ_WAVES | gzip && cat members; } >pmc_perf.csv.gz
     refuses "inflates to more than 500 times its size" analyze pmc_perf.csv.gz

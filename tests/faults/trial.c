@@ -266,5 +266,6 @@ int wrapped_main(int argc, char **argv)
         _exit(EXIT_SUCCESS);
     dprintf(report_fd, "%zu allocations and %zu writes failed, %zu of them badly\n",
             trials[FAULT_ALLOCATION], trials[FAULT_WRITE], faults_found);
-    return faults_found ? EXIT_FAULT_FOUND : EXIT_SUCCESS;
+    /* LeakSanitizer would take what the dynamic linker allocated through us for a leak. */
+    _exit(faults_found ? EXIT_FAULT_FOUND : EXIT_SUCCESS);
 }
