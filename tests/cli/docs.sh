@@ -22,6 +22,7 @@ devices | -s | profile | bench | monitor) set -- "\$1" --sysfs "$PWD/sys" "\${@:
 esac
 [[ \$* != *--listen* ]] || set -- "\${@/9487/127.0.0.1:0}"
 if [[ \$1 == monitor && \$* != *' -- '* ]]; then exec "$WAVEPROF" "\$@" --count 1; fi
+[[ \$1 != tui ]] || { echo q | TERM=xterm script -qec "\$(printf '%q ' "$WAVEPROF" "\$@")" /dev/null; exit; }
 [[ \$* == *--gui* ]] || exec "$WAVEPROF" "\$@"
 coproc { exec "$WAVEPROF" "\$@" 2>&1; }
 grep -q -m1 http: <&"\${COPROC[0]}" && kill "\$COPROC_PID"
@@ -91,7 +92,7 @@ test_links_lead_somewhere_and_the_readme_lists_every_page() {
     for page in "$ROOT"/*.md "$ROOT"/docs/*.md; do
         while read -r target; do
             [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
-        done < <(grep -oE '\]\([^):#]+' "$page" | cut -c3-)
+        done < <(grep -oE '\]\([^):#]+' "$page" | cut -c3- || true)
         [[ $page != */docs/* ]] || has "$ROOT/README.md" "(docs/${page##*/})"
     done
 }
