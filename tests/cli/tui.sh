@@ -8,10 +8,18 @@ term() {
     LC_ALL=C.UTF-8 tmux -u -f /dev/null -S "$PWD/socket" "$@"
 }
 
+# A hang-up that strikes while LeakSanitizer is at work leaves it spinning, so the browser goes first.
+stop() {
+    [ -e after ] || [ ! -s pid ] || kill -KILL "$(cat pid)" 2>/dev/null || true
+    term kill-server 2>/dev/null || true
+    rm -f pid socket
+}
+
 # start ARGUMENT...: at 80 by 24, from a shell that records the exit status and the terminal's state.
 start() {
     need_program tmux
-    trap 'term kill-server 2>/dev/null || true' EXIT
+    trap stop EXIT
+    rm -f after pid
     cat >session.sh <<'END'
 trap : INT QUIT
 ulimit -c 0
@@ -97,10 +105,9 @@ test_a_kernel_or_a_run_can_be_the_baseline() {
     has screen 'against A'
     keys q
     ends_with 0
-    term kill-server
+    stop
     demo old
     demo new --optimised
-    rm socket
     start tui old new
     sees 'against old'
     keys / transp Enter Tab
@@ -127,8 +134,7 @@ test_a_renamed_kernel_is_shown_alone_until_it_is_paired() {
     keys v 'l2 cache' Enter
     sees 'Not compared'
     has screen 'Hit'
-    term kill-server
-    rm socket
+    stop
     start tui old new --pair plain=tiled
     keys Tab
     sees '+100'
@@ -158,12 +164,11 @@ test_every_way_out_restores_the_terminal() {
     local pair
     abc_workload w
     for pair in INT:130 TERM:143 HUP:129 QUIT:131; do
-        rm -f socket
         start tui w
         sees 'all 3'
         kill "-${pair%:*}" "$(cat pid)"
         ends_with "${pair#*:}"
-        term kill-server
+        stop
     done
 }
 
