@@ -32,7 +32,7 @@ beside_duckdb() {
         "select avg(columns(* exclude Kernel_Name)) from read_csv('pmc_perf.csv')"
 }
 
-# The peer writes into its input, and its join deletes the passes, so it gets links to the files.
+# rocprofiler-compute writes into its input, and its join deletes the passes, so it gets links to the files.
 # peer_on_links TIMES COMMAND...: the folder is the command's last argument.
 peer_on_links() {
     cp -RLs "$(realpath "$INPUT")" "$SCRATCH/peer"

@@ -19,7 +19,7 @@ const wp_model *wp_catalog_models(const wp_catalog *catalog, size_t *count);
 /* What is known of a device; 0 or NULL for the rest. */
 typedef struct {
     unsigned chip_id;
-    const char *name; /* ours, the peer's or the product's, in any case */
+    const char *name; /* ours, a profiler's or the product's, in any case */
     const char *arch;
     unsigned cus;
 } wp_model_clues;

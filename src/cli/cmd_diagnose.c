@@ -19,7 +19,7 @@ typedef struct {
     wp_display display;
     wp_inputs inputs;
     WP_VEC(wp_diagnosis *) diagnoses; /* one for each run */
-} session;
+} errand;
 
 static wp_status state_needs(void *unused, wp_needs *needs, wp_error *err)
 {
@@ -27,7 +27,7 @@ static wp_status state_needs(void *unused, wp_needs *needs, wp_error *err)
     return wp_arch_rule_counters(needs->arch, &needs->counters, err);
 }
 
-static wp_status describe_run(const session *s, size_t i, wp_json *json, wp_error *err)
+static wp_status describe_run(const errand *s, size_t i, wp_json *json, wp_error *err)
 {
     const wp_selected_run *subject = &s->inputs.runs.at[i];
     wp_arena arena = { 0 };
@@ -45,7 +45,7 @@ static wp_status describe_run(const session *s, size_t i, wp_json *json, wp_erro
     return ok ? WP_OK : wp_fail_memory(err);
 }
 
-static wp_status write_json(session *s, wp_error *err)
+static wp_status write_json(errand *s, wp_error *err)
 {
     wp_notices notices = { 0 };
     wp_status status = WP_OK;
@@ -74,7 +74,7 @@ static wp_status write_json(session *s, wp_error *err)
     return status;
 }
 
-static wp_status write_diagnoses(session *s, wp_error *err)
+static wp_status write_diagnoses(errand *s, wp_error *err)
 {
     wp_display *display = &s->display;
     wp_csv_writer csv = { .out = &display->out };
@@ -96,7 +96,7 @@ static wp_status write_diagnoses(session *s, wp_error *err)
     return WP_OK;
 }
 
-static wp_status diagnose(session *s, wp_diagnosis_options options, wp_error *err)
+static wp_status diagnose(errand *s, wp_diagnosis_options options, wp_error *err)
 {
     WP_TRY(wp_inputs_read(s->args, state_needs, NULL, &s->inputs, err));
     if (!wp_display_is_watched(&s->display))
@@ -113,7 +113,7 @@ static wp_status diagnose(session *s, wp_diagnosis_options options, wp_error *er
 
 static wp_status run(const wp_args *args, wp_error *err)
 {
-    session s = { .args = args };
+    errand s = { .args = args };
     wp_diagnosis_options options;
     WP_TRY(wp_args_diagnosis(args, &options, err));
     WP_TRY(wp_display_open(args, &s.display, err));

@@ -247,7 +247,7 @@ static wp_status note_roofs(builder *b)
                           "bench' measures them");
 }
 
-/* With no point to show, the roofs of the peer's default type are still of use. */
+/* With no point to show, the roofs of the default type are still of use. */
 static wp_status list_points(builder *b)
 {
     wp_roofline *r = b->roofline;

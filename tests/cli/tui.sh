@@ -20,7 +20,7 @@ start() {
     need_program tmux
     trap stop EXIT
     rm -f after pid
-    cat >session.sh <<'END'
+    cat >shell.sh <<'END'
 trap : INT QUIT
 ulimit -c 0
 echo 'before the browser'
@@ -31,7 +31,7 @@ stty -g >after
 echo "status $status"
 sleep 600
 END
-    term new-session -d -x 80 -y 24 -c "$PWD" env LC_ALL=C bash session.sh "$WAVEPROF" "$@"
+    term new-session -d -x 80 -y 24 -c "$PWD" env LC_ALL=C bash shell.sh "$WAVEPROF" "$@"
 }
 
 # sees TEXT: waits until the screen has it and is not at work, and leaves the screen in `screen`.
