@@ -31,7 +31,7 @@ if(WAVEPROF_WERROR)
 endif()
 if(WAVEPROF_SANITIZE)
   add_compile_options(-fsanitize=${WAVEPROF_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g)
+                      -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${WAVEPROF_SANITIZE})
   add_compile_definitions(WP_SANITIZED)
 endif()

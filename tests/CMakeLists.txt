@@ -22,9 +22,11 @@ file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.sh)
 if(WAVEPROF_SANITIZE)
   # These test the page's script, the OpenCL kernels and shell scripts, which no sanitizer sees.
   # cli/page.sh and cli/bench.sh run the C behind the first two.
-  set(without_c browser bench_assembly bench_pocl count_cases dev_without_root layers monitor_abi)
-  list(JOIN without_c "|" without_c)
-  list(FILTER cli_tests EXCLUDE REGEX "/(${without_c})\\.sh$")
+  set(plain_only browser bench_assembly bench_pocl count_cases dev_without_root layers monitor_abi)
+  # These test the manual, the lists of names and the generator, with commands that others run too.
+  list(APPEND plain_only docs docs_recorded promises synthetic)
+  list(JOIN plain_only "|" plain_only)
+  list(FILTER cli_tests EXCLUDE REGEX "/(${plain_only})\\.sh$")
 endif()
 foreach(script IN LISTS cli_tests)
   get_filename_component(name ${script} NAME_WE)

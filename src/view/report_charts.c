@@ -15,7 +15,7 @@ wp_status wp_report_add_chart(wp_report *report, const wp_report_table *table, w
         return wp_roofline_new(&subject->selection, subject->arch, report->options.roofline,
                                &report->roofline.roofline, err);
     }
-    /* A panel in the other tool's format has formulas of its own, which the chart would not show. */
+    /* A panel in the other tool's format has its own formulas, which the chart would not show. */
     if (source->kind != WP_TABLE_MEMORY_CHART || report->memory_chart.n || !table->row_count ||
         table->row_count != source->row_count || !table->rows->source->metric)
         return WP_OK;
