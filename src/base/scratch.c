@@ -36,12 +36,31 @@ static wp_status open_file(wp_scratch *scratch, wp_error *err)
     return WP_OK;
 }
 
+/* This waits until more room is wanted, since holes are slow to punch and most pieces are released
+ * just before the file is closed. Where none can be punched, closing gives the room back. */
+static void give_room_back(wp_scratch *scratch)
+{
+    for (; scratch->released.n; scratch->released.n--) {
+        const wp_scratch_piece *piece = &scratch->released.at[scratch->released.n - 1];
+        (void)fallocate(scratch->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                        (off_t)piece->offset, (off_t)whole_pages(piece->length));
+    }
+}
+
+static void close_file(wp_scratch *scratch)
+{
+    close(scratch->fd);
+    free(scratch->released.at);
+    memset(&scratch->released, 0, sizeof scratch->released);
+}
+
 wp_status wp_scratch_put(wp_scratch *scratch, const void *bytes, size_t length, uint64_t *offset,
                          wp_error *err)
 {
     pthread_mutex_lock(&scratch->lock);
     wp_status status = scratch->pieces ? WP_OK : open_file(scratch, err);
     if (status == WP_OK) {
+        give_room_back(scratch);
         scratch->pieces++;
         *offset = scratch->end;
         scratch->end += whole_pages(length);
@@ -56,12 +75,11 @@ wp_status wp_scratch_put(wp_scratch *scratch, const void *bytes, size_t length, 
 
 void wp_scratch_release(wp_scratch *scratch, uint64_t offset, size_t length)
 {
-    /* Where the file system cannot punch holes, the room comes back when the file is closed. */
-    (void)fallocate(scratch->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset,
-                    (off_t)whole_pages(length));
     pthread_mutex_lock(&scratch->lock);
     if (--scratch->pieces == 0)
-        close(scratch->fd);
+        close_file(scratch);
+    else
+        (void)WP_PUSH(scratch->released, (wp_scratch_piece){ offset, length });
     pthread_mutex_unlock(&scratch->lock);
 }
 

@@ -9,6 +9,12 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/vec.h"
+
+typedef struct {
+    uint64_t offset;
+    size_t length;
+} wp_scratch_piece;
 
 /* An empty one is { .lock = PTHREAD_MUTEX_INITIALIZER }. */
 typedef struct {
@@ -16,6 +22,7 @@ typedef struct {
     int fd;
     size_t pieces;
     uint64_t end;
+    WP_VEC(wp_scratch_piece) released; /* since the last piece was stored */
 } wp_scratch;
 
 /* Stores a piece, and says where it is. Each piece is released once. */

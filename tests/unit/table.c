@@ -1,5 +1,6 @@
 #include "run/table.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
@@ -146,6 +147,27 @@ static void a_full_scratch_disk_is_an_error_with_a_remedy(void **state)
     assert_int_equal(context.scratch.pieces, 0);
 }
 
+static void released_scratch_room_comes_back_before_more_is_taken(void **state)
+{
+    (void)state;
+    wp_error err;
+    wp_scratch scratch = { .lock = PTHREAD_MUTEX_INITIALIZER };
+    uint64_t at[3];
+    char seen[5] = "";
+    assert_ok(wp_scratch_put(&scratch, "gone", 5, &at[0], &err));
+    assert_ok(wp_scratch_put(&scratch, "kept", 5, &at[1], &err));
+    wp_scratch_release(&scratch, at[0], 5);
+    assert_ok(wp_scratch_put(&scratch, "last", 5, &at[2], &err));
+    assert_ok(wp_scratch_get(&scratch, seen, 5, at[0], &err));
+    bool has_holes = !fallocate(scratch.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 1 << 20, 1);
+    assert_string_equal(seen, has_holes ? "" : "gone");
+    assert_ok(wp_scratch_get(&scratch, seen, 5, at[1], &err));
+    assert_string_equal(seen, "kept");
+    wp_scratch_release(&scratch, at[1], 5);
+    wp_scratch_release(&scratch, at[2], 5);
+    assert_null(scratch.released.at);
+}
+
 int main(void)
 {
     fill_cells();
@@ -154,6 +176,7 @@ int main(void)
         cmocka_unit_test(absorbing_matches_columns_by_name),
         cmocka_unit_test(a_total_is_given_only_where_it_is_exact),
         cmocka_unit_test(a_full_scratch_disk_is_an_error_with_a_remedy),
+        cmocka_unit_test(released_scratch_room_comes_back_before_more_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
