@@ -25,6 +25,15 @@ bool wp_text_ends(const char *text, const char *suffix)
     return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+bool wp_text_join(char *out, size_t size, const char *first, const char *second)
+{
+    size_t head = strlen(first), tail = strlen(second);
+    if (head + tail >= size)
+        return false;
+    memcpy(mempcpy(out, first, head), second, tail + 1);
+    return true;
+}
+
 int wp_text_compare_natural(const char *a, const char *b)
 {
     return strverscmp(a, b);

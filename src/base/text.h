@@ -12,6 +12,10 @@
 bool wp_text_starts(const char *text, const char *prefix);
 bool wp_text_ends(const char *text, const char *suffix);
 
+/* Like snprintf with "%s%s", which is too slow for the thousands of names of channels. False, with
+ * `out` untouched, if they do not fit. */
+bool wp_text_join(char *out, size_t size, const char *first, const char *second);
+
 /* FNV-1a: for telling texts apart, not for security. */
 uint64_t wp_text_hash(const char *text);
 

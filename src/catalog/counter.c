@@ -270,11 +270,8 @@ static bool respell(const wp_arch *arch, const char *name, char *out, size_t siz
     for (size_t i = 0; i < aliases->entries.n; i++) {
         const char *old = aliases->entries.at[i].name, *new = aliases->entries.at[i].value->text;
         *newer = wp_text_starts(name, old);
-        if (*newer || wp_text_starts(name, new)) {
-            int length =
-                snprintf(out, size, "%s%s", *newer ? new : old, name + strlen(*newer ? old : new));
-            return length >= 0 && (size_t)length < size;
-        }
+        if (*newer || wp_text_starts(name, new))
+            return wp_text_join(out, size, *newer ? new : old, name + strlen(*newer ? old : new));
     }
     return false;
 }

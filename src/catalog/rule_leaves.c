@@ -7,7 +7,7 @@
 uint32_t wp_rules_value_of(const wp_rules *rules, const wp_node *node)
 {
     for (uint32_t i = 0; node->op == WP_OP_VARIABLE && i < rules->value_count; i++)
-        if (strcmp(rules->values[i].name, node->name) == 0)
+        if (*rules->values[i].name == *node->name && !strcmp(rules->values[i].name, node->name))
             return i;
     return WP_NONE;
 }

@@ -139,6 +139,8 @@ static void find_counter(wp_sources *s, const char *name, uint32_t *steps)
 
 static uint32_t find_launch(wp_sources *s, const char *name)
 {
+    if (wp_text_ends(name, "]"))
+        return WP_NONE;
     for (uint32_t column = 0; column < WP_LAUNCH_COLUMNS; column++) {
         if (strcmp(name, wp_launch_names[column]) != 0)
             continue;
@@ -176,12 +178,24 @@ static const wp_origin *new_origin(wp_sources *s, const char *name)
     return origin;
 }
 
+/* Writes "[12]" so that it ends at `end`, and returns its start. */
+static const char *write_index(char *end, uint32_t channel)
+{
+    *end = '\0';
+    *--end = ']';
+    do
+        *--end = (char)('0' + channel % 10);
+    while (channel /= 10);
+    *--end = '[';
+    return end;
+}
+
 const wp_origin *wp_sources_find(wp_sources *s, const char *name, int32_t channel)
 {
-    char indexed[NAME_BYTES];
+    char index[sizeof "[4294967295]"], indexed[NAME_BYTES + sizeof index];
     if (channel != WP_NO_CHANNEL) {
-        snprintf(indexed, sizeof indexed, "%s[%d]", name, channel);
-        name = indexed;
+        const char *suffix = write_index(index + sizeof index - 1, (uint32_t)channel);
+        name = wp_text_join(indexed, sizeof indexed, name, suffix) ? indexed : "";
     }
     uint32_t number =
         WP_RESERVE(s->origins, s->origins.n + 1) ? wp_names_add(&s->names, name) : WP_NONE;
