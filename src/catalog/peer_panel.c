@@ -1,5 +1,6 @@
 /* Reads a panel in rocprofiler-compute's format, where every cell is a whole formula. Values are
  * matched to columns by their keys, and what that tool would leave blank is an error here. */
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -48,19 +49,49 @@ static bool is_unit_key(const char *key)
 static bool is_blank(const wp_yaml *value)
 {
     return wp_yaml_is(value, WP_YAML_NULL) || !*value->text || !strcmp(value->text, "None") ||
-           (!value->quoted && !strcmp(value->text, "0"));
+           (!value->quoted && (!strcmp(value->text, "0") || !strcasecmp(value->text, "false")));
+}
+
+/* In place of a formula, later versions ask for the percent of peak with "true". */
+static bool asks_for_percent(const char *key, const wp_yaml *value)
+{
+    return is_one_of(key, (const char *[]){ "pop", "pct_of_peak", NULL }) && !value->quoted &&
+           !strcasecmp(value->text, "true");
+}
+
+/* Stock cells that have no number here: a roof that was measured, and text put together. */
+static bool has_no_number(const char *text)
+{
+    return (*text == '$' && wp_text_ends(text, "_empirical_peak") && !strchr(text, ' ')) ||
+           (wp_text_starts(text, "CONCAT(") && strpbrk(text, "\"'"));
 }
 
 /* rocprofiler-compute goes by the heading alone, and prints any other formula as text. */
 static bool is_evaluated(const builder *b, const char *key, const char *heading)
 {
-    static const char *const figures[] = { "Value",      "Avg",     "Average",  "Mean",
-                                           "Min",        "Minimum", "Max",      "Maximum",
-                                           "Median",     "Q1",      "Q3",       "Std Dev",
-                                           "Count",      "Pct",     "Peak",     "Pct of Peak",
-                                           "Expression", "Channel", "Requests", NULL };
-    if (is_one_of(heading, figures) || wp_text_starts(heading, "L2 ") ||
-        wp_text_starts(heading, "L2-Fabric "))
+    static const char *const figures[] = { "Value",
+                                           "Avg",
+                                           "Average",
+                                           "Mean",
+                                           "Min",
+                                           "Minimum",
+                                           "Max",
+                                           "Maximum",
+                                           "Median",
+                                           "Q1",
+                                           "Q3",
+                                           "Std Dev",
+                                           "Count",
+                                           "Pct",
+                                           "Peak",
+                                           "Pct of Peak",
+                                           "Percent of Peak",
+                                           "Expression",
+                                           "Channel",
+                                           "Requests",
+                                           NULL };
+    if (is_one_of(heading, figures) || wp_text_starts(heading, "Peak (") ||
+        wp_text_starts(heading, "L2 ") || wp_text_starts(heading, "L2-Fabric "))
         return true;
     if (is_one_of(heading, (const char *[]){ "Tips", "Description", NULL }))
         return false;
@@ -85,7 +116,9 @@ static const wp_stat box_stats[BOX_COLUMNS] = { WP_STAT_MIN, WP_STAT_Q1, WP_STAT
 
 static wp_status add_column(builder *b, wp_column *columns, const char *key, const wp_yaml *heading)
 {
-    wp_column column = { heading->text, wp_make_key(b->arena, heading->text) };
+    bool is_percent = !strcasecmp(heading->text, "Percent of Peak"); /* its later name */
+    wp_column column = { heading->text,
+                         wp_make_key(b->arena, is_percent ? "Pct of Peak" : heading->text) };
     if (!column.key)
         return wp_fail_memory(b->err);
     for (size_t i = 0; i < b->column_count; i++)
@@ -236,14 +269,58 @@ static const char *filled(const builder *b, const char *text, const char *number
                     : text;
 }
 
+static const wp_cell *cell_under(const builder *b, const wp_cell *cells, const char *key)
+{
+    for (size_t i = 0; i < b->column_count; i++)
+        if (!strcmp(b->columns[i].key, key) && cells[i].formula)
+            return &cells[i];
+    return NULL;
+}
+
+/* It stays blank in a row without a value or without a peak. */
+static wp_status fill_percent(const builder *b, const wp_cell *cells, wp_cell *out)
+{
+    const wp_cell *value = cell_under(b, cells, "value"), *peak = cell_under(b, cells, "peak");
+    value = value ? value : cell_under(b, cells, "avg");
+    if (!value || !peak)
+        return WP_OK;
+    wp_graph *graph = b->arch->tables->graph;
+    const wp_node *node = wp_graph_add(graph, (wp_node){ .op = WP_OP_NUMBER, .number = 100 });
+    if (node)
+        node =
+            wp_graph_add(graph, (wp_node){ .op = WP_OP_MULTIPLY, .arg = { node, value->formula } });
+    if (node)
+        node = wp_graph_add(graph, (wp_node){ .op = WP_OP_DIVIDE, .arg = { node, peak->formula } });
+    *out = (wp_cell){ .formula = node,
+                      .text =
+                          wp_arena_printf(b->arena, "100 * (%s) / (%s)", value->text, peak->text) };
+    return out->formula && out->text ? WP_OK : wp_fail_memory(b->err);
+}
+
+static wp_status fill_missing(const builder *b, const char *text, wp_cell *out)
+{
+    wp_node missing = { .op = WP_OP_NUMBER, .number = NAN };
+    *out = (wp_cell){ .formula = wp_graph_add(b->arch->tables->graph, missing), .text = text };
+    return out->formula ? WP_OK : wp_fail_memory(b->err);
+}
+
 static wp_status read_cells(const builder *b, const wp_yaml *fields, wp_peer_formula *source,
                             wp_cell *cells)
 {
+    wp_cell *percent = NULL;
     for (size_t i = 0; i < b->column_count; i++) {
         wp_formula formula;
         source->node = wp_yaml_get(fields, b->columns[i].key);
         if (is_blank(source->node))
             continue;
+        if (asks_for_percent(b->columns[i].key, source->node)) {
+            percent = &cells[i];
+            continue;
+        }
+        if (has_no_number(source->node->text)) {
+            WP_TRY(fill_missing(b, source->node->text, &cells[i]));
+            continue;
+        }
         if (!b->columns[i].evaluated) {
             if (!(cells[i].text = filled(b, source->node->text, source->replacement)))
                 return wp_fail_memory(b->err);
@@ -254,7 +331,7 @@ static wp_status read_cells(const builder *b, const wp_yaml *fields, wp_peer_for
             return fill_box(b, &formula, cells);
         cells[i] = (wp_cell){ .formula = formula.node, .text = formula.text };
     }
-    return WP_OK;
+    return percent ? fill_percent(b, cells, percent) : WP_OK;
 }
 
 /* "table.row", and where that is taken, by a row or by one of our metrics, with the id after it. */

@@ -245,6 +245,20 @@ test_panels_of_other_versions_load() {
     has err "'formula' is given twice"
 }
 
+# shellcheck disable=SC2016
+test_stock_cells_that_are_no_formula() {
+    abc_workload w
+    peer_panel mine/panel.yaml 'Asked: {pop: true, avg: SUM(SQ_WAVES), peak: 280},
+        Unasked: {pop: false, avg: SUM(SQ_WAVES), peak: 280},
+        Measured: {pop: true, avg: SUM(SQ_WAVES), peak: $MFMAF6F4Flops_empirical_peak},
+        Text: {avg: "CONCAT(CONCAT($numSE, \"/\"), $numCU)"}'
+    sed -i 's/pop: Pct of Peak/peak: Peak (Empirical), pop: Percent of Peak/' mine/panel.yaml
+    wp analyze w --config-dir mine --format json
+    check '[.runs[0].metrics[].values | [.avg, .peak_empirical, .pct_of_peak]] ==
+        [[70, 280, 25], [70, 280, null], [70, null, null], [null, null, null]]'
+    check 'metric("30.1.3").notices != []'
+}
+
 test_own_metrics_join_the_report() {
     abc_workload w
     mkdir mine
