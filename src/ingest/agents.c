@@ -86,23 +86,53 @@ wp_status wp_agents_read_csv(const char *path, wp_agents *agents, wp_notices *no
     return status;
 }
 
-bool wp_agents_gpu_id(const wp_agents *agents, const char *text, uint64_t *out)
+static double last_number_in(const char *text)
 {
     const char *blank = strrchr(text, ' ');
-    double number = number_in(blank ? blank + 1 : text);
+    return number_in(blank ? blank + 1 : text);
+}
+
+static bool names_gpu_by_place(const char *text)
+{
+    return !strncasecmp(text, "GPU", 3);
+}
+
+/* The list's length if it has no such node. */
+static size_t find_node(const wp_agents *agents, double number, bool absolute)
+{
+    size_t i = 0;
+    while (i < agents->n && (absolute ? agents->at[i].node : agents->at[i].logical_node) != number)
+        i++;
+    return i;
+}
+
+bool wp_agents_named_absolutely(const wp_agents *agents, const wp_names *named)
+{
+    for (size_t i = 0; i < wp_names_count(named); i++) {
+        const char *text = wp_names_text(named, i);
+        double number = last_number_in(text);
+        if (!names_gpu_by_place(text) && find_node(agents, number, false) == agents->n &&
+            find_node(agents, number, true) < agents->n)
+            return true;
+    }
+    return false;
+}
+
+void wp_agents_use_absolute(wp_agents *agents)
+{
+    for (size_t i = 0; i < agents->n; i++)
+        agents->at[i].logical_node = NAN;
+}
+
+bool wp_agents_gpu_id(const wp_agents *agents, const char *text, uint64_t *out)
+{
+    double number = last_number_in(text);
     if (!(number >= 0 && number < 0x1p63))
         return false;
-    *out = (uint64_t)number;
-    if (!strncasecmp(text, "GPU", 3))
-        return true;
-    /* "Agent 2" is a logical node unless the user asked for absolute ones; the file does not say.
-     * The two differ only where some nodes are hidden, as in a container. */
-    for (int absolute = 0; absolute < 2; absolute++)
-        for (size_t i = 0; i < agents->n; i++)
-            if ((absolute ? agents->at[i].node : agents->at[i].logical_node) == number) {
-                *out = i;
-                return true;
-            }
+    size_t place = find_node(agents, number, false);
+    if (place == agents->n)
+        place = find_node(agents, number, true);
+    *out = names_gpu_by_place(text) || place == agents->n ? (uint64_t)number : place;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef WP_INGEST_AGENTS_H
 #define WP_INGEST_AGENTS_H
 
+#include "base/names.h"
 #include "base/notice.h"
 #include "run/system.h"
 
@@ -21,6 +22,14 @@ wp_status wp_agents_take(wp_agents *agents, wp_agent *agent, bool is_gpu, wp_err
 
 wp_status wp_agents_read_csv(const char *path, wp_agents *agents, wp_notices *notices,
                              wp_error *err);
+
+/* "Agent 2" is a logical node unless the user asked for absolute ones, and a table does not say
+ * which. The two differ where some nodes are hidden, as by a cgroup. This tells whether the agents
+ * that a table names can only be absolute. */
+bool wp_agents_named_absolutely(const wp_agents *agents, const wp_names *named);
+
+/* Makes wp_agents_gpu_id go by absolute nodes alone. */
+void wp_agents_use_absolute(wp_agents *agents);
 
 /* The GPU_ID for an agent as a table spells it: "2", "Agent 2" or "GPU 0". If the list does not
  * have it, that is its own number. False if the text has no number. */

@@ -181,9 +181,9 @@ static int compare_repeats(const void *left, const void *right)
 const wp_notice *wp_join_first_fault(const wp_notices *notices)
 {
     static const char *const codes[] = {
-        "dispatches-unmatched", "launches-differ",    "processes-differ",
-        "pass-empty",           "pass-missing",       "cut-off-line",
-        "repeated-counter",     "unfinished-profile", "mixed-gpus",
+        "dispatches-unmatched", "launches-differ", "processes-differ", "pass-empty",
+        "pass-missing",         "cut-off-line",    "repeated-counter", "unfinished-profile",
+        "mixed-gpus",           "ids-differ",
     };
     for (size_t i = 0; i < notices->list.n; i++)
         for (size_t c = 0; c < WP_COUNT(codes); c++)

@@ -31,10 +31,25 @@ static void say_kernel(wp_out *out, const wp_pass_set *set, const wp_launch_orig
 static void say_key(wp_out *out, const wp_join *join, const wp_uneven_key *key)
 {
     const wp_launch_origin *origin = &join->set.origins.at[key->origin];
-    wp_out_printf(out, "%zu instead of %zu of ", key->found, key->expected);
     say_kernel(out, &join->set, origin);
     if (!isnan(origin->launch[WP_GRID_SIZE]))
         wp_out_printf(out, " on grid %.0f", origin->launch[WP_GRID_SIZE]);
+}
+
+/* Names the most launched of the kernels and grids that the report will lack altogether. */
+static void say_left_over(wp_out *out, const wp_join *join, const wp_pairing *pairing, size_t rows)
+{
+    const wp_uneven_key *lost = NULL;
+    for (const wp_uneven_key *key = pairing->uneven.at; key < WP_END(pairing->uneven); key++)
+        if (!key->expected && (!lost || key->found > lost->found))
+            lost = key;
+    wp_out_printf(out, "; %zu %s no partner and %s left out of every time and metric", rows,
+                  wp_plural(rows, "row has", "rows have"), wp_plural(rows, "is", "are"));
+    if (!lost)
+        return;
+    wp_out_puts(out, ". To see ");
+    say_key(out, join, lost);
+    wp_out_puts(out, ", read that pass alone");
 }
 
 static void say_uneven(wp_out *out, const wp_join *join, size_t s)
@@ -46,8 +61,9 @@ static void say_uneven(wp_out *out, const wp_join *join, size_t s)
     wp_out_puts(out, " launched other dispatches than ");
     say_passes(out, &join->set, join->reference, 1);
     for (size_t i = 0; i < wp_min(pairing->uneven.n, MOST_KEYS); i++) {
-        wp_out_puts(out, i ? "; " : ": ");
-        say_key(out, join, &pairing->uneven.at[i]);
+        const wp_uneven_key *key = &pairing->uneven.at[i];
+        wp_out_printf(out, "%s %zu instead of %zu of ", i ? ";" : ":", key->found, key->expected);
+        say_key(out, join, key);
     }
     if (pairing->uneven.n > MOST_KEYS)
         wp_out_printf(out, "; and %zu more", pairing->uneven.n - MOST_KEYS);
@@ -59,9 +75,7 @@ static void say_uneven(wp_out *out, const wp_join *join, size_t s)
                       match->averaged, wp_plural(match->averaged, "row belongs", "rows belong"),
                       wp_plural(match->averaged, "it", "their mean"));
     if (left_over)
-        wp_out_printf(out, "; %zu %s no partner and %s left out", left_over,
-                      wp_plural(left_over, "row has", "rows have"),
-                      wp_plural(left_over, "is", "are"));
+        say_left_over(out, join, pairing, left_over);
 }
 
 static void say_differing(wp_out *out, const wp_join *join, size_t s)
@@ -81,6 +95,27 @@ static void say_differing(wp_out *out, const wp_join *join, size_t s)
     say_kernel(out, &join->set, origin);
     wp_out_printf(out, " has %s %.0f instead of %.0f", wp_launch_names[pairing->differing_column],
                   pairing->differing_value, origin->launch[pairing->differing_column]);
+}
+
+static void say_ids(wp_out *out, const wp_join *join, size_t s)
+{
+    const wp_pairing *pairing = &join->matches[s].pairing;
+    say_passes(out, &join->set, s, MOST_PASSES);
+    wp_out_puts(out, " recorded as many dispatches as ");
+    say_passes(out, &join->set, join->reference, 1);
+    wp_out_printf(out,
+                  ", but with other gaps in the ids, first at %" PRIu64 " against %" PRIu64
+                  ". They are paired in order; if each pass lost a different launch, some "
+                  "dispatches have the counters of another launch of their kernel",
+                  pairing->other_id, pairing->reference_id);
+}
+
+/* A joined table that counts its rows has forgotten the ids that its passes have. */
+static bool is_numbered_by_row(const wp_join *join)
+{
+    const uint64_t *ids = wp_join_reference(join)->ids;
+    return join->set.passes.at[0].joined && join->count &&
+           ids[join->order[join->count - 1]] - ids[join->order[0]] == join->count - 1;
 }
 
 static void say_processes(wp_out *out, const wp_join *join, size_t s)
@@ -128,6 +163,8 @@ wp_status wp_join_note_faults(wp_join *join, wp_error *err)
             WP_TRY(note(join, "processes-differ", say_processes, s, err));
         if (wp_join_is_uneven(join, s))
             WP_TRY(note(join, "dispatches-unmatched", say_uneven, s, err));
+        if (pairing->ids_differ && !is_numbered_by_row(join))
+            WP_TRY(note(join, "ids-differ", say_ids, s, err));
         if (pairing->differing)
             WP_TRY(note(join, "launches-differ", say_differing, s, err));
     }

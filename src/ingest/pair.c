@@ -308,6 +308,27 @@ static bool pair_keys(pairer *p)
     return true;
 }
 
+/* Both sides are in the order of their ids, so the kernels' order plays no part. */
+static void compare_numbering(const pairer *p)
+{
+    const side *a = &p->reference, *b = &p->other;
+    wp_pairing *out = p->out;
+    if (out->uneven.n || out->processes_differ)
+        return;
+    uint64_t offset = 0, process = 0;
+    for (size_t i = 0; i < a->sequence->count && !out->ids_differ; i++) {
+        out->reference_id = a->sequence->ids[a->order[i]];
+        out->other_id = b->sequence->ids[b->order[i]];
+        if (out->reference_id == WP_UNRECORDED || out->other_id == WP_UNRECORDED)
+            return;
+        uint64_t own = place_of(p, origin_of(p, a, a->order[i])).process;
+        if (i == 0 || own != process)
+            offset = out->other_id - out->reference_id;
+        process = own;
+        out->ids_differ = out->other_id - out->reference_id != offset;
+    }
+}
+
 static void compare_launches(const pairer *p)
 {
     /* A trace gives LDS and scratch as launched, and a table of counters as allocated. */
@@ -351,8 +372,10 @@ wp_status wp_pair(const wp_pairing_rules *rules, const wp_sequence *reference,
     bool ok = out->rows && choose_key(&p) && assign_keys(&p, &p.reference) &&
               assign_keys(&p, &p.other) && sort_by_key(&p, &p.reference) &&
               sort_by_key(&p, &p.other) && pair_keys(&p);
-    if (ok)
+    if (ok) {
+        compare_numbering(&p);
         compare_launches(&p);
+    }
     free_side(&p.reference);
     free_side(&p.other);
     wp_names_free(&p.keys);

@@ -39,6 +39,11 @@ typedef struct {
     wp_launch_column differing_column;
     double differing_value; /* in the other */
 
+    /* Both launched each key equally often, but under ids that no constant offset and no other
+     * order explains, as when each lost another launch. These are the first two ids to show it. */
+    bool ids_differ;
+    uint64_t reference_id, other_id;
+
     bool processes_differ; /* in number, so they were left out of the key */
 } wp_pairing;
 

@@ -344,7 +344,12 @@ static wp_status add_files_of_pass(const wp_pass_request *request, loaded_file *
                                    wp_pass_set *set, wp_error *err)
 {
     size_t passes = 1;
+    bool absolute = false;
+    for (size_t f = 0; f < count; f++)
+        absolute |= wp_agents_named_absolutely(&files[f].agents, &files[f].reading.agents);
     for (size_t f = 0; f < count; f++) {
+        if (absolute)
+            wp_agents_use_absolute(&files[f].agents);
         passes = wp_max(passes, files[f].reading.passes.n);
         WP_TRY(take_notices(set, &files[f], err));
     }

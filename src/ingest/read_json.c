@@ -1,6 +1,8 @@
 /* Records refer by id to lists of agents, counters and kernel symbols, which the profiler writes
  * first. If another tool has reordered the members, the file is read a second time with the lists
- * in hand. */
+ * in hand.
+ *
+ * Under kernel replay a dispatch has a record for each group of counters, which are its passes. */
 #include "ingest/read_json.h"
 
 #include <inttypes.h>
@@ -15,7 +17,7 @@
 #define COUNTED ROOT "callback_records.counter_collection"
 #define TRACED ROOT "buffer_records.kernel_dispatch"
 
-enum { GPU_TYPE = 2 };
+enum { GPU_TYPE = 2, MOST_REPLAYS = 256, MOST_VALUES = 1 << 22 };
 
 /* The fields that both kinds of record have, in the order of DISPATCH_PLACES. */
 typedef enum {
@@ -59,6 +61,7 @@ typedef enum {
     SYMBOL_SGPR,
     RECORD_VGPR,
     RECORD_SGPR,
+    REPLAY_PASS,
     /* Other values. */
     VALUE,
     COUNTER_NAME,
@@ -90,6 +93,7 @@ static const char *const places[PLACES] = {
     [SYMBOL_SGPR] = ROOT "kernel_symbols.sgpr_count",
     [RECORD_VGPR] = COUNTED ".arch_vgpr_count", /* around ROCm 6.3 */
     [RECORD_SGPR] = COUNTED ".sgpr_count",
+    [REPLAY_PASS] = COUNTED ".replay_pass",
     [VALUE] = COUNTED ".records.value",
     [COUNTER_NAME] = ROOT "counters.name",
     [SYMBOL_NAME] = ROOT "kernel_symbols.kernel_name",
@@ -111,9 +115,15 @@ typedef struct {
 } entry;
 
 typedef struct {
+    const char *counter;
+    double value;
+} counted_value;
+
+typedef struct {
     const wp_read_request *request;
     wp_reading *out;
-    wp_pass_builder builder;
+    WP_VEC(wp_pass_builder) builders; /* for each pass of `out` */
+    WP_VEC(counted_value) values;     /* of the record in hand, whose pass may be named last */
     bool has_counters;
 
     uint64_t numbers[VALUE]; /* of the objects in hand; WP_UNRECORDED if not given */
@@ -185,25 +195,61 @@ static wp_status look_up(reader *r, place list, uint64_t id, const entry **out, 
     return WP_OK;
 }
 
-static wp_status start_pass(reader *r, wp_error *err)
+static wp_status close_passes(reader *r, wp_status status, wp_error *err)
 {
-    wp_pass_builder_close(&r->builder, WP_CANCELLED, err);
+    for (size_t i = 0; i < r->builders.n; i++)
+        status = wp_pass_builder_close(&r->builders.at[i], status, err);
+    r->builders.n = 0;
+    return status;
+}
+
+static wp_status add_passes(reader *r, size_t count, wp_error *err)
+{
+    while (r->builders.n < count) {
+        wp_pass_builder builder = { .request = r->request, .reading = r->out };
+        if (!wp_reading_add_pass(r->out, r->request->context) || !WP_PUSH(r->builders, builder))
+            return wp_fail_memory(err);
+        for (size_t i = 0; i < r->builders.n; i++)
+            r->builders.at[i].pass = &r->out->passes.at[i];
+    }
+    return WP_OK;
+}
+
+static wp_status start_over(reader *r, wp_error *err)
+{
+    close_passes(r, WP_CANCELLED, err);
     wp_reading_free(r->out);
-    wp_raw_pass *pass = wp_reading_add_pass(r->out, r->request->context);
-    r->builder = (wp_pass_builder){ .request = r->request, .reading = r->out, .pass = pass };
-    return pass ? WP_OK : wp_fail_memory(err);
+    return add_passes(r, 1, err);
 }
 
 static wp_status end_value(reader *r, wp_error *err)
 {
     if (!r->has_counters)
-        WP_TRY(start_pass(r, err)); /* in place of a trace that came first */
+        WP_TRY(start_over(r, err)); /* in place of a trace that came first */
     r->has_counters = true;
     const entry *counter;
     WP_TRY(look_up(r, A_COUNTER, take(r, VALUE_COUNTER), &counter, err));
-    double value = r->value;
+    if (r->values.n == MOST_VALUES)
+        return wp_fail(err, WP_BAD_INPUT, "a dispatch has more than the limit of %d values",
+                       MOST_VALUES);
+    if (counter && !WP_PUSH(r->values, (counted_value){ counter->name, r->value }))
+        return wp_fail_memory(err);
     r->value = NAN;
-    return counter ? wp_pass_builder_add(&r->builder, counter->name, value, err) : WP_OK;
+    return WP_OK;
+}
+
+static wp_status add_dispatch(reader *r, const wp_built_dispatch *dispatch, wp_error *err)
+{
+    uint64_t pass = take(r, REPLAY_PASS);
+    pass = pass == WP_UNRECORDED ? 0 : pass;
+    if (pass >= MOST_REPLAYS)
+        return wp_fail(err, WP_BAD_INPUT, "more than the limit of %d replay passes", MOST_REPLAYS);
+    WP_TRY(add_passes(r, (size_t)pass + 1, err));
+    wp_pass_builder *builder = &r->builders.at[pass];
+    for (size_t i = 0; i < r->values.n; i++)
+        WP_TRY(wp_pass_builder_add(builder, r->values.at[i].counter, r->values.at[i].value, err));
+    r->values.n = 0;
+    return wp_pass_builder_end_dispatch(builder, dispatch, err);
 }
 
 static double take_product(reader *r, dispatch_field x)
@@ -221,8 +267,10 @@ static wp_status end_dispatch(reader *r, bool counted, wp_error *err)
     const entry *symbol, *agent;
     WP_TRY(look_up(r, A_SYMBOL, kernel_id, &symbol, err));
     WP_TRY(look_up(r, AN_AGENT, take(r, AGENT), &agent, err));
-    if (!symbol || !agent)
+    if (!symbol || !agent) {
+        r->values.n = 0;
         return WP_OK;
+    }
     bool timed = start != WP_UNRECORDED && end != WP_UNRECORDED;
     wp_built_dispatch dispatch = {
         .kernel = symbol->name,
@@ -244,7 +292,7 @@ static wp_status end_dispatch(reader *r, bool counted, wp_error *err)
     launch[WP_ARCH_VGPR] = fmax(symbol->vgpr, take_count(r, RECORD_VGPR));
     launch[WP_ACCUM_VGPR] = symbol->accum_vgpr;
     launch[WP_SGPR] = fmax(symbol->sgpr, take_count(r, RECORD_SGPR));
-    return wp_pass_builder_end_dispatch(&r->builder, &dispatch, err);
+    return add_dispatch(r, &dispatch, err);
 }
 
 static wp_status on_object_end(void *argument, size_t at, wp_error *err)
@@ -282,19 +330,22 @@ wp_status wp_read_json(const char *path, const wp_read_request *request, wp_read
     reader r = { .request = request, .out = out, .value = NAN };
     memset(r.numbers, 0xff, sizeof r.numbers);
     wp_json_reader json = { places, PLACES, on_value, on_object_end, &r, NULL, request->context };
-    wp_status status = start_pass(&r, err);
+    wp_status status = start_over(&r, err);
     if (status == WP_OK)
         status = wp_json_read_file(&json, path, err);
     if (status == WP_OK && r.out_of_order) {
         r.second_time = true;
-        if ((status = start_pass(&r, err)) == WP_OK)
+        if ((status = start_over(&r, err)) == WP_OK)
             status = wp_json_read_file(&json, path, err);
     }
+    status = close_passes(&r, status, err);
     out->path = path;
+    free(r.builders.at);
+    free(r.values.at);
     wp_names_free(&r.entry_keys);
     free(r.entries.at);
     wp_arena_free(&r.arena);
-    return wp_pass_builder_close(&r.builder, status, err);
+    return status;
 }
 
 typedef struct {

@@ -153,16 +153,17 @@ wp_status wp_rocpd_recognise(const char *path, bool *out, wp_error *err)
 
 /* The view counters_collection holds the same, but sorts a copy of the kernel's name for every
  * value. CROSS JOIN keeps the large table as the outer loop. */
-#define DISPATCH_COLUMNS                                                                           \
-    "SELECT K.grid_size_x * K.grid_size_y * K.grid_size_z,"                                        \
-    " K.workgroup_size_x * K.workgroup_size_y * K.workgroup_size_z, K.group_segment_size,"         \
-    " K.private_segment_size, S.arch_vgpr_count, S.accum_vgpr_count, S.sgpr_count,"                \
-    " coalesce(nullif(S.display_name, ''), S.kernel_name), A.type_index, K.dispatch_id, K.start,"  \
-    " K.\"end\", P.pid, K.queue_id, K.kernel_id, K.guid, K.event_id"                               \
-    " FROM rocpd_kernel_dispatch K"                                                                \
-    " CROSS JOIN rocpd_info_kernel_symbol S ON S.id = K.kernel_id AND S.guid = K.guid"             \
-    " CROSS JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid"                      \
+static const char dispatches_sql[] =
+    "SELECT K.grid_size_x * K.grid_size_y * K.grid_size_z,"
+    " K.workgroup_size_x * K.workgroup_size_y * K.workgroup_size_z, K.group_segment_size,"
+    " K.private_segment_size, S.arch_vgpr_count, S.accum_vgpr_count, S.sgpr_count,"
+    " coalesce(nullif(S.display_name, ''), S.kernel_name), A.type_index, K.dispatch_id, K.start,"
+    " K.\"end\", P.pid, K.queue_id, K.kernel_id, K.guid, K.event_id"
+    " FROM rocpd_kernel_dispatch K"
+    " CROSS JOIN rocpd_info_kernel_symbol S ON S.id = K.kernel_id AND S.guid = K.guid"
+    " CROSS JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid"
     " CROSS JOIN rocpd_info_process P ON P.id = K.pid AND P.guid = K.guid"
+    " ORDER BY K.guid, K.event_id";
 
 enum { NAME = WP_LAUNCH_COLUMNS, GPU, ID, START, END, PID, QUEUE, KERNEL_ID, GUID, EVENT };
 
@@ -200,14 +201,26 @@ static int compare_events(const database *values, const database *dispatches)
     return order ? order : (a > b) - (a < b);
 }
 
-/* Walks dispatches and values side by side, both in the order of their events. */
+static wp_status read_trace(database *db, wp_pass_builder *builder)
+{
+    bool has_dispatch;
+    WP_TRY(query(db, dispatches_sql, &has_dispatch));
+    while (has_dispatch) {
+        WP_TRY(add_dispatch(db, builder));
+        WP_TRY(next_row(db, &has_dispatch));
+    }
+    return WP_OK;
+}
+
+/* Walks dispatches and values side by side, both in the order of their events. A trace has values
+ * too, for page faults and sampled sensors, but none of them is of a dispatch. */
 static wp_status read_dispatches(database *db, database *values, wp_pass_builder *builder)
 {
-    bool has_dispatch, has_value;
+    bool has_dispatch = false, has_value;
     WP_TRY(query(values, values_sql, &has_value));
-    WP_TRY(query(db, DISPATCH_COLUMNS " ORDER BY K.guid, K.event_id", &has_dispatch));
-    bool is_trace = !has_value;
-    while (has_dispatch) {
+    if (has_value)
+        WP_TRY(query(db, dispatches_sql, &has_dispatch));
+    while (has_dispatch && has_value) {
         bool counted = false;
         for (int order; has_value && (order = compare_events(values, db)) <= 0;) {
             counted |= order == 0;
@@ -216,11 +229,11 @@ static wp_status read_dispatches(database *db, database *values, wp_pass_builder
                                            number_at(values, VALUE), db->err));
             WP_TRY(next_row(values, &has_value));
         }
-        if (counted || is_trace)
+        if (counted)
             WP_TRY(add_dispatch(db, builder));
         WP_TRY(next_row(db, &has_dispatch));
     }
-    return WP_OK;
+    return builder->pass->records.n ? WP_OK : read_trace(db, builder);
 }
 
 static int is_cancelled(void *context)

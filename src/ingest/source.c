@@ -104,11 +104,13 @@ static wp_status choose_parts(wp_source *source, wp_error *err)
 
 /* Finds the GPU with the first dispatch, and says whether another kind was used too. */
 static wp_status find_used_agent(const wp_read_request *request, wp_job_part *part,
-                                 const wp_input_file *file, const wp_agents *agents, size_t *out,
+                                 const wp_input_file *file, wp_agents *agents, size_t *out,
                                  wp_error *err)
 {
     wp_reading reading = { 0 };
     wp_status status = wp_input_file_read(file, request, &reading, err);
+    if (wp_agents_named_absolutely(agents, &reading.agents))
+        wp_agents_use_absolute(agents);
     bool found = false;
     for (size_t i = 0; status == WP_OK && i < wp_names_count(&reading.agents); i++) {
         uint64_t gpu;

@@ -46,9 +46,24 @@ END
         look $file
         check 'total("SQ_WAVES") == 16 and kernel_time("copy(float*)") == 250 and run.system.gpu_arch == "gfx90a"'
     done
+    jq '.[][0].callback_records.counter_collection |= [.[0] + {replay_pass: 0},
+        (.[0] + {replay_pass: 1} | .dispatch_data.end_timestamp = 1350)]' first.json >replayed.json
+    look replayed.json
+    check 'run.dispatches == 1 and total("SQ_WAVES") == 16 and kernel_time("copy(float*)") == 300'
     sed 's/"kernel_id": 9, "dispatch/"kernel_id": 8, "dispatch/' first.json >unknown.json
     exits 1 analyze unknown.json
     has err "id 8, which kernel_symbols lacks"
+}
+
+test_database_whose_values_are_of_no_dispatch_is_a_trace() {
+    local file table
+    need_program sqlite3
+    "$BUILD/waveprof-synth" w --form rocpd --dispatches 5 -b l2.hit_rate >/dev/null
+    file=$(find w -name '*.db' -print -quit)
+    table=$(sqlite3 "$file" "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'rocpd_pmc_event%'")
+    sqlite3 "$file" "UPDATE \"$table\" SET event_id = event_id + 1000"
+    look "$file"
+    check 'run.dispatches == 5 and run.counters == {}'
 }
 
 test_database_is_only_read() {

@@ -44,6 +44,18 @@ test_device_is_the_gpu_that_was_used() {
     check 'run.system.gpu_arch == "gfx90a" and total("FETCH_SIZE") == 1.5'
 }
 
+# A cgroup hides node 1, so node 2 is the first GPU, and the second has the logical number 2.
+test_absolute_agent_numbers_keep_gpus_apart() {
+    printf '%s\n' 1,2,K,1000,SQ_WAVES,5 2,3,K,1000,SQ_WAVES,7 | v3_pass w/1_counter_collection.csv 1
+    agent_file w/1_agent_info.csv
+    set_cells w/1_agent_info.csv Node_Id 0 2 3
+    look w --gpu-id 0
+    check 'total("SQ_WAVES") == 5'
+    printf '%s\n' 1,1,K,1000,SQ_WAVES,5 2,2,K,1000,SQ_WAVES,7 | v3_pass w/1_counter_collection.csv 1
+    look w --gpu-id 1
+    check 'total("SQ_WAVES") == 7'
+}
+
 test_old_rocprofv3_has_its_times_in_the_trace() {
     mkdir w
     printf '%s\n' Correlation_Id,Dispatch_Id,Agent_Id,Grid_Size,Kernel_Name,Counter_Name,Counter_Value \

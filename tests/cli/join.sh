@@ -130,6 +130,25 @@ test_level_pass_in_another_order_is_aligned_and_kept() {
     check 'occupancy.values.avg == 7'
 }
 
+test_passes_that_each_lost_another_launch_are_named() {
+    passes w
+    set_cells w/pmc_perf_0.csv Dispatch_ID 10 11 13
+    set_cells w/SQ_LEVEL_WAVES.csv Dispatch_ID 0 1 3
+    set_cells w/pmc_perf_1.csv Dispatch_ID 0 1 3
+    join_w --strict
+    set_cells w/pmc_perf_0.csv Dispatch_ID 0 2 3
+    join_w --overwrite
+    joined_has TCC_HIT_sum "100 200 400"
+    check '.clean == false and says("ids-differ"; "pmc_perf_0") and says("ids-differ"; "2 against 1")'
+}
+
+test_kernel_of_a_shorter_pass_alone_is_named() {
+    passes w
+    echo 0,Only,900,400 | pass_file w/pmc_perf_0.csv TCC_HIT_sum
+    look w
+    check 'run | says("dispatches-unmatched"; "left out of every time and metric. To see Only on grid 4096")'
+}
+
 test_one_grid_differs() {
     passes w
     set_cells w/pmc_perf_0.csv Grid_Size 2048 . .
