@@ -113,6 +113,17 @@ static void remark(figure *f, remarks *all, const wp_roofline_kernel *kernel, co
         wp_out_fail(f->out, ENOMEM);
 }
 
+/* How the points of this type, and those of each level, can mislead. */
+static void write_cautions(figure *f, bool last)
+{
+    const wp_roof_set *roofs = &f->view->roofline->roofs;
+    if (f->type->note)
+        write_note(f, f->type->note);
+    for (const wp_roof_level *l = roofs->levels; l < roofs->levels + roofs->level_count; l++)
+        if (last && l->shown && l->note)
+            write_note(f, l->note);
+}
+
 /* What concerns the whole run is said under its last chart. */
 static void write_notes(figure *f, bool last)
 {
@@ -165,6 +176,7 @@ static int write_figure(const wp_roofline_view *view, const wp_roof_type *type, 
         write_kernels(&f);
         f.y = (f.y > roofs_end ? f.y : roofs_end) + LINE + 6;
         write_notes(&f, last);
+        write_cautions(&f, last);
     }
     wp_out_puts(out, "</g></g>\n");
     wp_arena_free(&f.arena);

@@ -144,6 +144,7 @@ test_svg_is_well_formed_whatever_the_names() {
     same "$(xmllint --xpath 'count(//*[@class="point"])' r.svg)" 2
     same "$(xmllint --xpath 'count(//*[local-name()="script"])' r.svg)" 0
     has r.svg "Kernel 2: not plotted"
+    has r.svg "counts each look-up as a whole line"
 }
 
 # The stencil is at 39 % of the HBM roof. An x of 2 and a y of 1,280 lie on the ticks so named.
