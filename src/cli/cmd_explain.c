@@ -5,6 +5,7 @@
 
 #include "catalog/lookup.h"
 #include "catalog/model.h"
+#include "catalog/rules.h"
 #include "cli/display.h"
 #include "cli/input.h"
 #include "view/explain.h"
@@ -115,6 +116,30 @@ static wp_status search(inquiry *q, const wp_arch *arch, bool present, wp_error 
     return status;
 }
 
+/* Findings carry the keys of their rules, which users then take for metrics. */
+static wp_status refuse_rule(const inquiry *q, const wp_arch *arch, wp_error *err)
+{
+    const wp_rules *rules;
+    WP_TRY(wp_arch_rules(arch, &rules, err));
+    const wp_rule *rule = rules->rules, *end = rule + rules->rule_count;
+    while (rule < end && strcmp(rule->key, q->words.at[0]) != 0)
+        rule++;
+    if (rule == end)
+        return WP_OK;
+    wp_out keys = { 0 };
+    for (size_t i = 0; i < rule->metric_count; i++)
+        wp_out_printf(&keys, "%s%s", i ? ", " : "; the metrics behind it are ", rule->metrics[i]);
+    wp_status status = wp_out_text(&keys)
+                           ? wp_fail(err, WP_BAD_INPUT,
+                                     "'%s' (%s) is a rule of diagnosis, not a metric: 'waveprof "
+                                     "diagnose INPUT --all' gives its evidence and advice, and "
+                                     "docs/diagnosis.md says when it fires%s",
+                                     rule->key, rule->title, wp_out_text(&keys))
+                           : wp_fail_memory(err);
+    wp_out_free(&keys);
+    return status;
+}
+
 static wp_status find(inquiry *q, const wp_arch *const *archs, size_t count, wp_error *err)
 {
     wp_error why = { "" };
@@ -126,6 +151,7 @@ static wp_status find(inquiry *q, const wp_arch *const *archs, size_t count, wp_
                              : choose(q, archs[i % count], i >= count, &why, err));
     if (q->found.n)
         return WP_OK;
+    WP_TRY(refuse_rule(q, archs[count - 1], err));
     return wp_fail(err, WP_BAD_INPUT, "%s",
                    *why.message ? why.message : "no metric has all of these words; try fewer");
 }

@@ -41,6 +41,12 @@ test_a_run_gives_the_arithmetic_and_the_pass_of_each_input() {
     has out 'SQ_LDS_IDX_ACTIVE was not collected'
 }
 
+test_the_key_of_a_rule_leads_to_its_metrics() {
+    exits 1 explain lds-bank-conflicts
+    has err 'is a rule of diagnosis'
+    has err lds.conflict_share
+}
+
 test_analyze_shows_the_same_under_g() {
     abc_workload w
     wp analyze w -k A -b l2.hit_rate -g
