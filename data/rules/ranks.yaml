@@ -1,6 +1,9 @@
 # One member of a job that holds up the others. The $slow_ values compare the kernel's slowest rank,
 # node or GPU with the usual one; they have no value if none is slow.
 
+values:
+  slow_explained: $slow_from_work or $slow_from_clock or $slow_from_remote or $slow_from_gpu
+
 rules:
   slow-rank:
     title: Slow rank
@@ -24,7 +27,8 @@ rules:
       - { if: $slow_from_clock, say: "The clock there is {clock_percent}% of the usual." }
       - if: $slow_from_remote
         say: The remote share of its traffic is {remote_points} points higher there.
-      - if: not ($slow_from_work or $slow_from_clock or $slow_from_remote)
+      - { if: $slow_from_gpu, say: It runs on another kind of GPU there. }
+      - if: not $slow_explained
         say: What was collected of work, clock and remote traffic does not explain that.
       - { if: $slow_members > 1, say: "Slow besides: {other_slow_members} more." }
     advice:
@@ -33,5 +37,6 @@ rules:
         say: Check that GPU's power cap and temperature (waveprof monitor), or try another node.
       - if: $slow_from_remote
         say: Check which GPU and NUMA domain that process is bound to, and where its data lies.
-      - if: not ($slow_from_work or $slow_from_clock or $slow_from_remote)
+      - { if: $slow_from_gpu, say: "Ask for one kind of GPU, or give this one less of the work." }
+      - if: not $slow_explained
         say: Compare it with another rank (compare -p JOB --rank A -p JOB --rank B).

@@ -22,6 +22,7 @@ static const char *const given_names[WP_GIVENS] = {
     "slow_members",    "slow_time_ratio",   "slow_over_mean",
     "slow_work_ratio", "slow_clock_ratio",  "slow_remote_points",
     "slow_from_work",  "slow_from_clock",   "slow_from_remote",
+    "slow_from_gpu",
 };
 
 typedef struct {

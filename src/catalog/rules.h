@@ -44,6 +44,7 @@ typedef enum {
     WP_GIVEN_SLOW_FROM_WORK,
     WP_GIVEN_SLOW_FROM_CLOCK,
     WP_GIVEN_SLOW_FROM_REMOTE,
+    WP_GIVEN_SLOW_FROM_GPU,
     WP_GIVENS
 } wp_given;
 

@@ -53,10 +53,7 @@ static wp_status browse(const wp_args *args, wp_comparing *comparing, wp_inputs 
     if (comparing->pairs.n && wp_inputs_count(args) < 2)
         return wp_fail(err, WP_BAD_USAGE, "--pair needs two inputs");
     WP_TRY(wp_inputs_read(args, state_needs, NULL, inputs, err));
-    if (inputs->runs.n > inputs->input_count)
-        return wp_fail(
-            err, WP_BAD_INPUT,
-            "the job ran on different kinds of GPU; choose one kind with --nodes or --rank");
+    WP_TRY(wp_inputs_need_one_kind(inputs, err));
     wp_renames *renames;
     WP_TRY(wp_renames_find(&comparing->pairs, inputs->runs.at, inputs->runs.n, &comparing->arena,
                            &renames, err));

@@ -99,12 +99,7 @@ static wp_status compare(wp_comparing *c, const wp_selected_run *baseline,
 wp_status wp_comparing_finish(wp_comparing *c, const wp_inputs *inputs, wp_error *err)
 {
     const wp_selected_run *runs = inputs->runs.at;
-    for (size_t i = 1; i < inputs->runs.n; i++)
-        if (runs[i].input == runs[i - 1].input)
-            return wp_fail(err, WP_BAD_INPUT,
-                           "%s holds runs on different kinds of GPU; choose one kind with --nodes "
-                           "or --rank",
-                           runs[i].path);
+    WP_TRY(wp_inputs_need_one_kind(inputs, err));
     /* A filter may have emptied the run whose needs were stated first. */
     c->choices.n = 0;
     WP_TRY(wp_arch_choose(runs->arch, &c->blocks, &c->choices, err));

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/protect.h"
 #include "view/alias.h"
+#include "view/title.h"
 
 static const wp_option input_options[] = {
     { "path", 'p', WP_TAKES_ONE, "INPUT",
@@ -380,6 +381,45 @@ void wp_inputs_free(wp_inputs *inputs)
     wp_catalog_free(inputs->catalog);
     wp_arena_free(&inputs->arena);
     *inputs = (wp_inputs){ 0 };
+}
+
+/* The flag that chooses the first member of each share: its node, unless two of them share one. */
+static void describe_kinds(wp_job job, wp_out *text)
+{
+    bool by_node = true;
+    for (size_t i = 0; i < job.n; i++)
+        for (size_t k = 0; k < i; k++)
+            by_node = by_node && strcmp(job.at[i].selection->run->sites.at->node,
+                                        job.at[k].selection->run->sites.at->node) != 0;
+    for (size_t i = 0; i < job.n; i++) {
+        const wp_run *run = job.at[i].selection->run;
+        wp_out_puts(text, i ? "; " : "");
+        if (by_node)
+            wp_out_printf(text, "--nodes %s has ", run->sites.at->node);
+        else
+            wp_out_printf(text, "--rank %u has ", run->sites.at->rank);
+        wp_describe_gpu(&run->system, text);
+    }
+}
+
+wp_status wp_inputs_need_one_kind(const wp_inputs *inputs, wp_error *err)
+{
+    const wp_selected_run *mixed = inputs->runs.at;
+    while (mixed < WP_END(inputs->runs) && mixed->job.n < 2)
+        mixed++;
+    if (mixed == WP_END(inputs->runs))
+        return WP_OK;
+    wp_out kinds = { 0 };
+    describe_kinds(mixed->job, &kinds);
+    wp_status status =
+        wp_out_text(&kinds)
+            ? wp_fail(err, WP_BAD_INPUT,
+                      "%s ran on %zu kinds of GPU, and this takes one at a time; choose members "
+                      "of one kind (analyze --list-nodes lists all): %s",
+                      mixed->path, mixed->job.n, kinds.text)
+            : wp_fail_memory(err);
+    wp_out_free(&kinds);
+    return status;
 }
 
 void wp_inputs_say_notices(const wp_args *args, const wp_inputs *inputs)

@@ -55,6 +55,9 @@ wp_status wp_inputs_read(const wp_args *args, wp_needs_fn *needs, void *argument
                          wp_error *err);
 void wp_inputs_free(wp_inputs *inputs);
 
+/* Fails if an input gave several runs, for a command that takes one kind of GPU from each. */
+wp_status wp_inputs_need_one_kind(const wp_inputs *inputs, wp_error *err);
+
 /* Prints each run's notices on standard error. */
 void wp_inputs_say_notices(const wp_args *args, const wp_inputs *inputs);
 

@@ -86,4 +86,5 @@ void wp_givens_fill_ranks(const wp_run *run, const wp_spread *spread, double out
     out[WP_GIVEN_SLOW_FROM_WORK] = spread->cause == WP_SLOW_WORK;
     out[WP_GIVEN_SLOW_FROM_CLOCK] = spread->cause == WP_SLOW_CLOCK;
     out[WP_GIVEN_SLOW_FROM_REMOTE] = spread->cause == WP_SLOW_REMOTE;
+    out[WP_GIVEN_SLOW_FROM_GPU] = spread->cause == WP_SLOW_DEVICE;
 }

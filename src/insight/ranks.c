@@ -19,7 +19,9 @@
 const char *const wp_member_measure_names[WP_MEMBER_MEASURES] = {
     "time_ns", "launches", "work_items", "instructions", "bytes", "clock_mhz", "remote_percent",
 };
-const char *const wp_slowness_names[] = { "unknown", "more-work", "lower-clock", "remote-traffic" };
+const char *const wp_slowness_names[] = {
+    "unknown", "more-work", "lower-clock", "remote-traffic", "other-gpu",
+};
 
 enum { GRID, PER_WAVE, WAVES, BYTES, CLOCK, REMOTE_READS, REMOTE_WRITES, METRICS };
 static const char *const keys[METRICS] = {
@@ -148,12 +150,30 @@ static double ratio_of(const wp_spread *s, wp_member_measure which)
 }
 
 /* Cycles over time is a clock only for a long kernel: the counter runs on around a short one, so
- * whatever lengthens it lowers the ratio. Equal cycles in more time leave no such doubt. */
+ * whatever lengthens it lowers the ratio. Equal cycles in more time leave no such doubt; but no
+ * clock takes away more cycles than it adds time. */
 static bool is_a_clock(const wp_spread *s, double max_mhz)
 {
-    double cycles =
-        s->clock_ratio * ratio_of(s, WP_MEMBER_TIME_NS) / ratio_of(s, WP_MEMBER_LAUNCHES);
-    return !(s->usual[WP_MEMBER_CLOCK_MHZ] > NOTABLE_RATIO * max_mhz) || cycles < NOTABLE_RATIO;
+    double time = ratio_of(s, WP_MEMBER_TIME_NS) / ratio_of(s, WP_MEMBER_LAUNCHES);
+    double cycles = s->clock_ratio * time;
+    return !(s->usual[WP_MEMBER_CLOCK_MHZ] > NOTABLE_RATIO * max_mhz) ||
+           (cycles < NOTABLE_RATIO && cycles * time > 1 / NOTABLE_RATIO);
+}
+
+static bool differ_in_gpu(const wp_system *a, const wp_system *b)
+{
+    const char *x = wp_system_text(a, "gpu_arch"), *y = wp_system_text(b, "gpu_arch");
+    return (*x && *y && strcmp(x, y) != 0) ||
+           fabs(wp_system_number(a, "cu_per_gpu") - wp_system_number(b, "cu_per_gpu")) > 0;
+}
+
+/* No member that keeps up has the slowest one's GPU, so their counts and clocks do not compare. */
+static bool has_another_gpu(const wp_spread *s)
+{
+    for (const wp_member *m = s->members; m < s->members + s->count; m++)
+        if (!m->slow && !differ_in_gpu(&m->run->system, &s->slowest->run->system))
+            return false;
+    return true;
 }
 
 static void explain(wp_spread *s, double max_mhz)
@@ -169,7 +189,9 @@ static void explain(wp_spread *s, double max_mhz)
          clock = 1 / s->clock_ratio > least && is_a_clock(s, max_mhz);
     if (!s->slowest->slow)
         return;
-    if (busier && !(clock && 1 / s->clock_ratio > s->work_ratio))
+    if (has_another_gpu(s))
+        s->cause = WP_SLOW_DEVICE;
+    else if (busier && !(clock && 1 / s->clock_ratio > s->work_ratio))
         s->cause = WP_SLOW_WORK;
     else if (clock)
         s->cause = WP_SLOW_CLOCK;

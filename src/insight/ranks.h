@@ -33,9 +33,15 @@ static inline const wp_site *wp_member_site(const wp_member *member)
     return &member->run->sites.at[member->site];
 }
 
-typedef enum { WP_SLOW_UNEXPLAINED, WP_SLOW_WORK, WP_SLOW_CLOCK, WP_SLOW_REMOTE } wp_slowness;
+typedef enum {
+    WP_SLOW_UNEXPLAINED,
+    WP_SLOW_WORK,
+    WP_SLOW_CLOCK,
+    WP_SLOW_REMOTE,
+    WP_SLOW_DEVICE,
+} wp_slowness;
 
-/* "unknown", "more-work", "lower-clock", "remote-traffic" */
+/* "unknown", "more-work", "lower-clock", "remote-traffic", "other-gpu" */
 extern const char *const wp_slowness_names[];
 
 typedef struct {

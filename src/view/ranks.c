@@ -17,7 +17,8 @@ void wp_member_describe(const wp_ranks *ranks, const wp_site *site, wp_out *out)
 
 static void slowest_cell(const wp_ranks *ranks, const wp_spread *s, wp_layout *table)
 {
-    static const char *const causes[] = { "", ": more work", ": lower clock", ": remote traffic" };
+    static const char *const causes[] = { "", ": more work", ": lower clock", ": remote traffic",
+                                          ": another kind of GPU" };
     wp_out text = { 0 };
     if (s->slowest && s->slowest->slow) {
         wp_member_describe(ranks, wp_member_site(s->slowest), &text);

@@ -75,6 +75,17 @@ test_a_rank_on_another_kind_of_device_is_compared_too() {
     check 'all(.runs[].kernels[0].over_ranks; .slowest.rank == 2)'
 }
 
+test_a_smaller_gpu_is_the_cause_and_compare_says_how_to_choose() {
+    job 3 2 ns=2000000
+    sysinfo job/2 cu_per_gpu=50 max_sclk=1000 max_mclk=1000
+    wp diagnose job --format json
+    cause '"other-gpu"'
+    lacks out 'power cap'
+    exits 1 compare job job
+    has err '--rank 2 has MI250 (gfx90a), 50 CUs'
+    wp compare job job --rank 2
+}
+
 test_a_rank_with_a_kernel_of_its_own_is_slow_in_all() {
     local rank
     for rank in 0 1 2; do workload "job/$rank" "" <<<0,k,1000; done
@@ -95,6 +106,9 @@ test_the_idle_cycles_around_a_short_kernel_are_no_lower_clock() {
     workload job/3 GRBM_GUI_ACTIVE max_sclk=1000 <<<0,k,10000,15000
     wp diagnose job --format json
     cause '"lower-clock"'
+    workload job/3 GRBM_GUI_ACTIVE max_sclk=1000 <<<0,k,6000,7000
+    wp diagnose job --format json
+    cause '"unknown"'
 }
 
 test_launches_are_many_only_if_each_rank_makes_many() {

@@ -12,6 +12,7 @@ const SLOW_CAUSES = new Map([
   ["more-work", "more work"],
   ["lower-clock", "a lower clock"],
   ["remote-traffic", "more remote traffic"],
+  ["other-gpu", "another kind of GPU"],
 ]);
 
 /** @param {Detail} detail */
