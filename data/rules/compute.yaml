@@ -83,8 +83,10 @@ rules:
     advice:
       - if: $mfma_load == $busiest and $busiest < 0.9
         say: The rest is in the prologue, the epilogue and loads that are not yet overlapped.
-      - if: $mfma_load == $busiest
+      - if: $mfma_load == $busiest and $busiest < 0.98
         say: Past the bound, only a narrower type or less work, such as less padding, helps.
+      - if: $mfma_load == $busiest and $busiest >= 0.98
+        say: Only a narrower type or less work, such as less padding, helps.
       - if: $salu_load == $busiest
         say: Unroll tight loops, and hoist address and loop arithmetic that all lanes share.
       - if: $valu_load == $busiest and $mfma_load == 0 and $fma_share > 0.4

@@ -2,6 +2,10 @@
 
 values:
   rounds: $workgroups / ($cu_per_gpu * $resident_workgroups)
+  # No dispatch ends much sooner than in a microsecond, whatever it does.
+  least_kernel_ns: COALESCE($empty_kernel_ns, 1000)
+  brief: COALESCE(kernel.time < 10e3, 0)
+  grid_gain: $cu_per_gpu / $workgroups
   needs_waves: $occupancy <= 50 and $underused and $wait > 0.5
   occupancy_gain: MIN($next_waves / $resident_waves, $headroom)
 
@@ -29,26 +33,34 @@ rules:
     title: Grid too small
     kind: limit
     when: $small_grid
-    # More workgroups bring more compute units, but no more L2 or fabric.
+    # More workgroups bring more compute units, but no more L2 or fabric, and no quicker launch.
+    # The runtime chooses the grids of its own kernels.
     bound: >-
-      MIN($cu_per_gpu / $workgroups,
-      COALESCE(1 / MAX($l2_load, $fabric_load), $cu_per_gpu / $workgroups))
+      None if $of_runtime else
+      MIN($grid_gain, COALESCE(1 / MAX($l2_load, $fabric_load), $grid_gain),
+      COALESCE(kernel.time / $least_kernel_ns, $grid_gain))
+    weight: 0.5 * (1 - 1 / $grid_gain)
     evidence:
       workgroups: $workgroups
       cus: $cu_per_gpu
       idle_cus: $cu_per_gpu - $workgroups
     finding: The grid's workgroups ({workgroups}) leave {idle_cus} of {cus} CUs with nothing to do.
     advice:
-      - if: not $of_runtime
+      - if: not ($of_runtime or $brief)
         say: >-
           Launch at least {cus} workgroups: use smaller tiles, split the reduction (split-K), or
           batch several problems.
+      - if: $brief and not $of_runtime
+        say: >-
+          It has too little work to share out: fuse it with a neighbour, or batch several problems
+          into {cus} workgroups or more.
       - if: $of_runtime
         say: Merge small copies and fills into larger ones.
 
   partial-last-round:
     title: Partial last round
-    when: $rounds > 1 and $rounds < 5 and CEIL($rounds) / $rounds > 1.15
+    # The workgroups of a short kernel end about as fast as they are handed out, so form no rounds.
+    when: $rounds > 1 and $rounds < 5 and CEIL($rounds) / $rounds > 1.15 and not $short
     # This takes every workgroup to last as long.
     bound: MIN(CEIL($rounds) / $rounds, COALESCE(1 / $busiest, 2))
     evidence:

@@ -44,6 +44,9 @@ rules:
         say: >-
           16-byte loads, and more of them in flight, get closer to the roof. Past it, only moving
           less than {bytes:bytes} a dispatch helps.
+      - if: $fabric_reads > 20 * $fabric_writes
+        say: >-
+          It reads far more than it writes: if it reads the same data again, tile it through LDS.
       - Fuse kernels that pass data through memory, or use narrower types.
 
   cache-bandwidth:

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     const wp_rule_value *of; /* NULL if no load is known */
     double percent;
+    bool is_floor; /* another load of its side is unknown, and may be higher */
 } wp_load;
 
 /* Of one launch shape. */

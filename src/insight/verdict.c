@@ -178,15 +178,17 @@ static bool take_loads(wp_verdict_builder *b, wp_shape_verdict *shape)
         count += rules->values[i].side != WP_SIDE_NONE;
     double *loads = wp_arena_alloc(b->arena, count, sizeof *loads);
     shape->loads = loads;
-    shape->compute = shape->memory = (wp_load){ NULL, NAN };
+    shape->compute = shape->memory = (wp_load){ NULL, NAN, false };
     for (uint32_t i = 0; loads && i < rules->value_count; i++) {
         const wp_rule_value *value = &rules->values[i];
         if (!value->side)
             continue;
-        double percent = *loads++ = 100 * wp_judge_value(b->judge, i).value;
+        wp_answer load = wp_judge_value(b->judge, i);
+        double percent = *loads++ = 100 * load.value;
         wp_load *side = value->side == WP_SIDE_COMPUTE ? &shape->compute : &shape->memory;
         if (!isnan(percent) && !(percent <= side->percent))
-            *side = (wp_load){ value, percent };
+            *side = (wp_load){ value, percent, side->is_floor };
+        side->is_floor |= isnan(percent) && !(load.marks & WP_MARK_ABSENT);
     }
     return shape->loads;
 }

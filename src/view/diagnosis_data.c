@@ -71,6 +71,8 @@ static void write_loads(const wp_rules *rules, const wp_shape_verdict *shape, wp
     wp_json_string(json, "compute_unit", shape->compute.of ? shape->compute.of->label : NULL);
     wp_json_number(json, "memory_percent", shape->memory.percent);
     wp_json_string(json, "memory_unit", shape->memory.of ? shape->memory.of->label : NULL);
+    wp_json_bool(json, "compute_is_floor", shape->compute.is_floor);
+    wp_json_bool(json, "memory_is_floor", shape->memory.is_floor);
     wp_json_array(json, "loads");
     const double *load = shape->loads;
     for (const wp_rule_value *v = rules->values; v < rules->values + rules->value_count; v++) {

@@ -128,18 +128,9 @@ static void percent_cell(const writer *w, wp_layout *table, wp_style style, doub
                          percent);
 }
 
-/* While another load of its side is unknown, the largest known one is only a floor. */
-static void load_cell(const writer *w, wp_layout *table, wp_style style, const wp_verdict *verdict,
-                      wp_load load)
+static void load_cell(const writer *w, wp_layout *table, wp_style style, wp_load load)
 {
-    const wp_rules *rules = w->diagnosis->rules;
-    const double *percent = verdict->main.loads;
-    bool floor_only = false;
-    for (const wp_rule_value *v = rules->values; load.of && v < rules->values + rules->value_count;
-         v++)
-        if (v->side)
-            floor_only |= isnan(*percent++) && v->side == load.of->side;
-    if (floor_only && verdict->limiter_lacks_counters)
+    if (load.of && load.is_floor)
         wp_layout_printf(table, style, "≥%.*f%%", w->figures->fixed ? w->figures->decimals : 0,
                          load.percent);
     else
@@ -156,8 +147,8 @@ static void add_kernel_row(const writer *w, wp_layout *table, const wp_verdict *
     wp_layout_cell(table, WP_STYLE_PLAIN,
                    wp_figure_time(w->figures, verdict->kernel->total_ns).text);
     percent_cell(w, table, WP_STYLE_PLAIN, verdict->kernel->percent);
-    load_cell(w, table, loads, verdict, main->compute);
-    load_cell(w, table, loads, verdict, main->memory);
+    load_cell(w, table, loads, main->compute);
+    load_cell(w, table, loads, main->memory);
     wp_layout_printf(table, main->limiter ? WP_STYLE_STRONG : WP_STYLE_FAINT, "%s%s",
                      wp_limiter_label(main->limiter), distrusted ? " !" : "");
     if (verdict->shape_count == 1)

@@ -29,7 +29,7 @@ void wp_occupancy_step_write(const wp_occupancy *o, wp_out *out)
     size_t start = out->length;
     if (!next->waves_per_cu) {
         wp_out_puts(out, o->limiter == WP_LIMITED_BY_NOTHING
-                             ? "Every wave slot is used."
+                             ? "Its resources allow every wave slot to be used."
                              : "No single change gives more waves.");
         return;
     }

@@ -138,6 +138,8 @@ static void write_kernel_list(const wp_page_sheet *sheet, wp_json *json)
                      verdict->finding_count && verdict->findings->rule->kind == WP_RULE_DISTRUST);
         wp_json_number(json, "compute_percent", verdict->main.compute.percent);
         wp_json_number(json, "memory_percent", verdict->main.memory.percent);
+        wp_json_bool(json, "compute_is_floor", verdict->main.compute.is_floor);
+        wp_json_bool(json, "memory_is_floor", verdict->main.memory.is_floor);
         wp_json_close(json);
     }
     wp_json_close(json);

@@ -79,6 +79,13 @@ test_untrusted_data() {
     silent untrusted-data reads=17000000
 }
 
+test_a_load_is_a_floor_while_another_of_its_kind_is_not_trusted() {
+    diagnosed reads=18000000
+    check '.kernels[0] | .memory_is_floor and (.compute_is_floor | not)'
+    wp diagnose w
+    grep -qE ' 20% +≥4% ' out
+}
+
 test_passes_that_ran_other_waves_are_untrusted() {
     kernel w
     pass_file w/SQ_LEVEL_WAVES.csv Grid_Size,SQ_WAVES,SQ_ACCUM_PREV_HIRES <<<0,k,1000000,25600000,390000,5
@@ -113,6 +120,11 @@ test_small_grid() {
     finds small-grid '100 / 99' Grid_Size=25344
     silent small-grid Grid_Size=25600
     finds small-grid 10 Grid_Size=256 # the fabric is at a tenth of its roof
+    finds small-grid 4 "${SHORT[@]}" Grid_Size=256 ns=4000 GRBM_GUI_ACTIVE=4000
+    lacks out split-K
+    sed -i 's/\bk\b/__amd_rocclr_copyBuffer/' w/pmc_perf.csv
+    wp diagnose w --format json
+    check '.kernels[0].findings[0] | .rule == "small-grid" and .speedup_bound == null'
 }
 
 # 8 workgroups fit on a CU, so a round is 800 of them.
@@ -122,6 +134,7 @@ test_partial_last_round() {
     silent partial-last-round Grid_Size=$((800 * 256))
     finds partial-last-round '5 / 4.1' Grid_Size=$((3280 * 256))
     silent partial-last-round Grid_Size=$((4040 * 256))
+    silent partial-last-round "${SHORT[@]}" Grid_Size=$((1360 * 256))
 }
 
 test_register_occupancy() {

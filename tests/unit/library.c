@@ -18,7 +18,7 @@ static const char *workload(void)
         "SQ_WAVES,TCC_HIT_sum,TCC_MISS_sum\n"
         "0,A,0,1048576,256,1000,4000,50,300,100\n"
         "1,A,0,1048576,256,5000,6000,50,100,300\n"
-        "2,B,1,256,256,7000,8000,4,10,90\n");
+        "2,B,1,256,256,7000,47000,4,10,90\n");
     return test_path("w");
 }
 
@@ -81,7 +81,7 @@ static void findings_have_their_words_and_evidence(void **state)
     assert_string_equal(verdict->limiter, "launch");
     assert_string_equal(verdict->notices[0].code, "short-kernel");
     assert_string_equal(finding->rule, "small-grid");
-    assert_near(finding->speedup_bound, 104);
+    assert_near(finding->speedup_bound, 40); /* from 40 us to the least that a kernel takes */
     assert_near(waveprof_finding_evidence(finding, "idle_cus"), 103);
     assert_contains(finding->advice, "104 workgroups");
     waveprof_diagnosis_free(diagnosis);

@@ -17,13 +17,13 @@ const KERNEL_COLUMNS = [
     heading: "Compute",
     key: "compute_percent",
     cell: "",
-    show: (k) => loadText(k, k.compute_percent),
+    show: (k) => loadText(k, k.compute_percent, k.compute_is_floor),
   },
   {
     heading: "Memory",
     key: "memory_percent",
     cell: "",
-    show: (k) => loadText(k, k.memory_percent),
+    show: (k) => loadText(k, k.memory_percent, k.memory_is_floor),
   },
   { heading: "Limiter", key: "limiter", cell: ".text", show: (k) => limiterTag(k.limiter) },
 ];
@@ -33,11 +33,13 @@ const kernelOrder = { key: /** @type {keyof Kernel} */ ("percent"), rising: fals
 /**
  * @param {Kernel | undefined} kernel
  * @param {Maybe} percent
+ * @param {boolean} [isFloor]
  */
-export const loadText = (kernel, percent) =>
-  kernel?.distrusted && percent !== null
-    ? h("span.doubt", share(percent), "!")
-    : h("span", share(percent));
+export function loadText(kernel, percent, isFloor) {
+  if (percent === null) return h("span", share(percent));
+  const text = isFloor ? `≥${share(percent < 0.1 ? 0 : percent)}` : share(percent);
+  return kernel?.distrusted ? h("span.doubt", text, "!") : h("span", text);
+}
 
 /** @param {string} limiter */
 export const limiterTag = (limiter) =>
@@ -111,6 +113,8 @@ export function showKernels(view) {
     byId("kernel-count"),
     `${part}${counted(view.run.kernel_count, "kernel")}. `,
     "Compute and Memory are the load on the busiest unit of each kind.",
+    found.some((k) => k.compute_is_floor || k.memory_is_floor) &&
+      " With ≥, a unit whose load is not known may be busier.",
     found.some((k) => k.distrusted) && " The kernel's findings say why one marked ! is in doubt.",
   );
   markChosenKernel();

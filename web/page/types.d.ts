@@ -27,6 +27,9 @@ interface Kernel {
   limiter: string;
   compute_percent: Maybe;
   memory_percent: Maybe;
+  /** Another unit of that kind has no known load, and may be busier. */
+  compute_is_floor: boolean;
+  memory_is_floor: boolean;
   /** Its first finding is a reason not to trust its loads. */
   distrusted: boolean;
 }
