@@ -228,7 +228,9 @@ wp_status wp_csv_record_parse(wp_csv_record_parser *parser, const wp_csv_layout 
     if (out->id == WP_UNRECORDED && column[WP_ROLE_ID] != WP_NONE &&
         !wp_csv_field_at(&cursor->row, column[WP_ROLE_KERNEL]).length) {
         wp_csv_cursor_blame(cursor, column[WP_ROLE_ID],
-                            "an id, and no kernel is named; delete any row of totals", err);
+                            "an id, and no kernel is named; delete any row of totals, or if all "
+                            "rows are so, profile again with a filter that matches a kernel",
+                            err);
         return WP_BAD_INPUT;
     }
     /* Only rocprofv3's correlation ids are of use, and rocprof v2 can write anything there. */

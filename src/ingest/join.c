@@ -5,6 +5,7 @@
 #include "ingest/implausible.h"
 #include "ingest/mismatch.h"
 #include "ingest/repeats.h"
+#include "ingest/retime.h"
 
 static bool is_better_reference(const wp_sequence *a, const wp_sequence *b)
 {
@@ -153,6 +154,7 @@ wp_status wp_join_part(const wp_pass_request *request, const wp_source_options *
         rules.gpu_matching = part->joined_by_gpu_id ? WP_MATCH_GPUS_BY_ID : rules.gpu_matching;
     }
     WP_TRY(match_all(out, &rules, err));
+    WP_TRY(wp_join_retime(out, err));
     WP_TRY(wp_join_note_faults(out, err));
     WP_TRY(wp_join_note_implausible(out, err));
     return wp_join_compare_repeats(out, err);

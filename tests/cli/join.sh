@@ -356,6 +356,24 @@ test_filtered_counters_take_their_own_times() {
     check 'run.dispatches == 2 and kernel_time("K") == 1005 and run.notices == []'
 }
 
+test_times_that_were_joined_by_row_are_repaired() {
+    printf '%s\n' 1,K,1000,100 3,K,2000,200 | workload w TCC_HIT_sum
+    printf '%s\n' 0,Fill,1000 1,K,2000 2,K,4000 3,K,8000 | pass_file w/timestamps.csv ""
+    look w
+    check 'kernel_time("K") == 5000 and (run | says("times-repaired"; "2 of 2"))'
+    join_w
+    look j
+    check 'kernel_time("K") == 5000'
+    printf '%s\n' 1,K,1500,100 3,K,2500,200 | workload w TCC_HIT_sum
+    edit w/pmc_perf.csv '{ $c["Start_Timestamp"] += 7; $c["End_Timestamp"] += 7 }'
+    look w
+    check 'kernel_time("K") == 2000 and run.notices == []'
+    printf '%s\n' 0,K,1000,100 1,K,2000,200 | workload w TCC_HIT_sum
+    printf '%s\n' 2,K,1000 1,K,2000 | pass_file w/timestamps.csv ""
+    look w -d 0
+    check 'kernel_time("K") == 1000 and (run | has_code("times-swapped"))'
+}
+
 test_long_table_keeps_a_kernel_named_none() {
     printf '%s\n' 1,1,K,10,SQ_WAVES,1 2,1,None,10,SQ_WAVES,2 3,1,NA,10,SQ_WAVES,4 | v3_pass w/1_counter_collection.csv 1
     join_w
