@@ -20,6 +20,8 @@ static const wp_option options[] = {
       NULL },
     { "as-written", 0, WP_TAKES_NOTHING, NULL, "with -i: a pass for each line, not repacked",
       NULL },
+    { "skip-unknown", 0, WP_TAKES_NOTHING, NULL, "with -i: leave out counters that are not known",
+      NULL },
     { "list-sets", 0, WP_TAKES_NOTHING, NULL, "list the sets, with the passes that each takes",
       NULL },
     { "config-dir", 0, WP_TAKES_ONE, "DIR", "your own panels, metrics and sets", NULL },
@@ -92,6 +94,9 @@ wp_status wp_plan_options_read(const wp_args *args, wp_plan_request *request, wp
     if (request->as_written && (!files || blocks || sets || counters || preset))
         return wp_fail(err, WP_BAD_USAGE,
                        "--as-written takes its passes from -i FILE, and from nothing else");
+    request->skips_unknown = wp_args_has(args, "skip-unknown");
+    if (request->skips_unknown && !files)
+        return wp_fail(err, WP_BAD_USAGE, "--skip-unknown applies to the counters of -i FILE");
     for (size_t i = 0; i < args->list.n; i++)
         WP_TRY(add_argument(request, &args->list.at[i], err));
     if (blocks || !(sets || counters || files || preset))

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/out.h"
 #include "base/text.h"
 #include "plan/request.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     wp_plan_request *request;
     const char *path;
     size_t line, pmc_lines, other_lines, first_other_line;
+    wp_names skipped;
 } reader;
 
 /* Cuts the next word out of `*rest`, less the brackets of a list around it; NULL at the end. */
@@ -55,6 +57,32 @@ static wp_status name_accumulator(const reader *r, const char *level, const char
     return WP_OK;
 }
 
+static bool is_unknown(const wp_arch *arch, const char *word)
+{
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "["), word);
+    return !wp_plan_find_counter(arch, name);
+}
+
+static wp_status add_name(reader *r, const char *name, wp_names *names, wp_error *err)
+{
+    bool unknown = is_unknown(r->request->arch, name);
+    if (unknown && r->request->skips_unknown)
+        return wp_names_add_bytes(&r->skipped, name, strcspn(name, "[")) != WP_NONE
+                   ? WP_OK
+                   : wp_fail_memory(err);
+    wp_status status = wp_plan_add_counter(r->request, name, err);
+    if (status == WP_BAD_INPUT && unknown) {
+        wp_error cause = *err;
+        wp_error_set(err,
+                     "%s\n--skip-unknown leaves out such counters, as of an older ROCm; a file "
+                     "under --config-dir can define a newer one",
+                     cause.message);
+    }
+    WP_TRY(status);
+    return wp_names_add(names, name) != WP_NONE ? WP_OK : wp_fail_memory(err);
+}
+
 static wp_status read_names(reader *r, char *rest, wp_names *names, wp_error *err)
 {
     const char *before = NULL;
@@ -70,9 +98,7 @@ static wp_status read_names(reader *r, char *rest, wp_names *names, wp_error *er
         }
         if (strcasecmp(name, WP_ACCUMULATOR_PREFIX "_HIRES") == 0)
             WP_TRY(name_accumulator(r, before, &name, err));
-        WP_TRY(wp_plan_add_counter(r->request, name, err));
-        if (wp_names_add(names, name) == WP_NONE)
-            return wp_fail_memory(err);
+        WP_TRY(add_name(r, name, names, err));
     }
     return WP_OK;
 }
@@ -185,6 +211,22 @@ static wp_status read_lines(reader *r, char *rest, wp_error *err)
                           r->other_lines, wp_plural(r->other_lines, "line", "lines"));
 }
 
+static wp_status note_skipped(const reader *r, wp_error *err)
+{
+    size_t count = wp_names_count(&r->skipped);
+    wp_out list = { 0 };
+    for (size_t i = 0; i < count; i++)
+        wp_out_printf(&list, " %s", wp_names_text(&r->skipped, i));
+    wp_status status = wp_out_text(&list) ? WP_OK : wp_fail_memory(err);
+    if (status == WP_OK && count)
+        status = wp_notices_add(&r->request->notices, err, "unknown-counters-skipped",
+                                "%s: left out %zu %s that %s is not known to have:%s", r->path,
+                                count, wp_plural(count, "counter", "counters"),
+                                r->request->arch->name, list.text);
+    wp_out_free(&list);
+    return status;
+}
+
 wp_status wp_plan_add_pmc_text(wp_plan_request *request, const char *path, const char *text,
                                size_t length, wp_error *err)
 {
@@ -194,7 +236,11 @@ wp_status wp_plan_add_pmc_text(wp_plan_request *request, const char *path, const
     char *copy = strndup(text, length);
     if (!copy)
         return wp_fail_memory(err);
-    wp_status status = read_lines(&(reader){ .request = request, .path = path }, copy, err);
+    reader r = { .request = request, .path = path };
+    wp_status status = read_lines(&r, copy, err);
+    if (status == WP_OK)
+        status = note_skipped(&r, err);
+    wp_names_free(&r.skipped);
     free(copy);
     return status;
 }

@@ -39,12 +39,13 @@ typedef struct {
     size_t member_count;
 } wp_plan_group;
 
-/* Set the first four members, zero the rest, and fill it with the functions below. */
+/* Set the first five members, zero the rest, and fill it with the functions below. */
 typedef struct {
     const wp_arch *arch;
-    unsigned channels; /* the L2 channels of the GPU, which NAME[c] stands for */
-    bool unpadded;     /* collect nothing but what was asked for: no cycle or wave counter */
-    bool as_written;   /* each group is a pass of its own, in order; implies `unpadded` */
+    unsigned channels;  /* the L2 channels of the GPU, which NAME[c] stands for */
+    bool unpadded;      /* collect nothing but what was asked for: no cycle or wave counter */
+    bool as_written;    /* each group is a pass of its own, in order; implies `unpadded` */
+    bool skips_unknown; /* an input file's unknown counters are left out, with a notice */
 
     WP_VEC(wp_planned) counters;
     WP_VEC(wp_plan_group) groups;

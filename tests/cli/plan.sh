@@ -101,6 +101,22 @@ test_a_bad_file_is_refused_with_its_line() {
     has err in.txt
 }
 
+test_an_unknown_counter_can_be_skipped_or_defined() {
+    printf 'pmc: SQ_WAVES TA_OLD_sum\npmc: TCC_OLD[0] TCC_OLD[1]\n' >in.txt
+    exits 1 plan --arch gfx908 -i in.txt
+    has err "--skip-unknown leaves out"
+    wp plan --arch gfx908 -i in.txt --as-written --skip-unknown --format pmc
+    same "$(<out)" "pmc: SQ_WAVES"
+    has err "in.txt: left out 2 counters that gfx908 is not known to have: TA_OLD_sum TCC_OLD"
+    cat >mine.yaml <<'END'
+counters:
+  mine: { block: TA, events: { TA_OLD: { gfx908: 16 } }, supplied: { TA_OLD: true } }
+END
+    echo 'pmc: TA_OLD_sum' >in.txt
+    wp profile --arch gfx908 -i in.txt --config-dir mine.yaml --dry-run -V -- true
+    has out "block: TA, event: 16"
+}
+
 test_bad_requests_get_a_remedy() {
     exits 2 plan --arch gfx1100
     has err "name one of gfx908, gfx90a"
