@@ -50,7 +50,7 @@ static const wp_option_group extra_group = { "Collecting more", extra_options };
 static const wp_option running_options[] = {
     { "dry-run", 0, WP_TAKES_NOTHING, NULL, "print the commands; with -V, their files too", NULL },
     { "iteration-multiplexing", 0, WP_TAKES_OPTIONAL, "kernel|kernel_launch_params",
-      "one run, in which dispatches take turns at the counters; the value has no effect", NULL },
+      "one run, in which the launches of each kernel and shape take turns at the counters", NULL },
     { "spatial-multiplexing", 0, WP_TAKES_ANY_WORDS, "NODE NODES GPUS",
       "each GPU collects another pass (default: one node, all its GPUs)", NULL },
     { "launcher", 0, WP_TAKES_ONE, "COMMAND", "start each pass as a job, as with \"srun -n 8\"",

@@ -278,12 +278,10 @@ static wp_status make_schedule(wp_profile *profile, wp_error *err)
                                  schedule->sampling.method != WP_SAMPLE_BEST;
     if (wp_args_has(args, "spatial-multiplexing"))
         WP_TRY(choose_spread(profile, err));
-    const char *policy = wp_args_text(args, "iteration-multiplexing", NULL);
-    if (policy)
+    if (strcmp(wp_args_text(args, "iteration-multiplexing", ""), "kernel") == 0)
         WP_TRY(wp_notices_add(&profile->notices, err, "multiplexing-policy",
-                              "'%s' has no effect: rocprofv3 moves to the next counters with every "
-                              "dispatch, whatever its kernel or grid",
-                              policy));
+                              "'kernel' is taken as 'kernel_launch_params': counters of launches "
+                              "with different grids are never mixed in one metric"));
     WP_TRY(list_other_archs(profile, err));
     return wp_schedule_build(schedule, &profile->notices, err);
 }

@@ -4,6 +4,7 @@
 #include "collect/check.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,20 +13,21 @@
 #include "format/csv.h"
 #include "format/csv_writer.h"
 
-enum { MOST_NAMED = 4, WIDEST_NAME = 60 };
+enum { MOST_NAMED = 4, MOST_COLUMNS = 5, WIDEST_NAME = 60 };
 
 #define CUT_SHORT "is the disk full, or the quota used up?"
 
 typedef struct {
     uint64_t groups; /* a bit for each */
     size_t rows;
-    uint32_t kernel; /* of a dispatch */
+    uint32_t shape; /* of a dispatch */
 } tally;
 
+/* Analysis puts counters together only within one kernel and launch shape. */
 typedef struct {
-    bool excluded;
+    uint32_t kernel;
     uint64_t groups_seen;
-} kernel_state;
+} shape_state;
 
 typedef struct {
     const wp_schedule *schedule;
@@ -37,7 +39,9 @@ typedef struct {
     wp_names dispatches; /* of the file being read, by id */
     WP_VEC(tally) of_dispatch;
     wp_names kernels;
-    WP_VEC(kernel_state) of_kernel;
+    WP_VEC(bool) is_excluded; /* for each kernel */
+    wp_names shapes;
+    WP_VEC(shape_state) of_shape;
 
     uint64_t groups_seen;
     size_t records, strays, traced, traced_and_wanted;
@@ -45,7 +49,7 @@ typedef struct {
     wp_csv_writer rewritten;
 } checker;
 
-/* Up to three columns of a file's rows, in the order in which they were named. */
+/* Some columns of a file's rows, in the order in which they were named. */
 typedef wp_status row_fn(checker *c, const wp_csv_record *row, const char *const *values,
                          wp_error *err);
 
@@ -71,7 +75,7 @@ static void copy_row(checker *c, const wp_csv_record *row)
 static wp_status visit_rows(checker *c, wp_csv *csv, const char *path, const char *const *names,
                             row_fn *visit, wp_error *err)
 {
-    uint32_t columns[3];
+    uint32_t columns[MOST_COLUMNS];
     size_t count = 0;
     for (; names[count]; count++)
         if ((columns[count] = wp_csv_column(csv, names[count])) == WP_NONE)
@@ -108,11 +112,10 @@ static wp_status is_excluded(checker *c, const char *kernel, bool *out, wp_error
 {
     uint32_t number = wp_names_add(&c->kernels, kernel);
     if (number == WP_NONE ||
-        (number == c->of_kernel.n &&
-         !WP_PUSH(c->of_kernel, (kernel_state){ .excluded = wp_collect_filter_excludes(
-                                                    c->schedule->filter, kernel) })))
+        (number == c->is_excluded.n &&
+         !WP_PUSH(c->is_excluded, wp_collect_filter_excludes(c->schedule->filter, kernel))))
         return wp_fail_memory(err);
-    *out = c->of_kernel.at[number].excluded;
+    *out = c->is_excluded.at[number];
     return WP_OK;
 }
 
@@ -135,6 +138,17 @@ static wp_status count_sample(checker *c, const wp_csv_record *row, const char *
     return WP_OK;
 }
 
+static bool add_dispatch(checker *c, const char *name, const char *grid, const char *workgroup)
+{
+    char key[128];
+    uint32_t kernel = wp_names_find(&c->kernels, name);
+    snprintf(key, sizeof key, "%u %.40s %.40s", (unsigned)kernel, grid, workgroup);
+    uint32_t shape = wp_names_add(&c->shapes, key);
+    return shape != WP_NONE &&
+           (shape < c->of_shape.n || WP_PUSH(c->of_shape, (shape_state){ .kernel = kernel })) &&
+           WP_PUSH(c->of_dispatch, (tally){ UINT64_MAX, 0, shape });
+}
+
 static wp_status count_counter(checker *c, const wp_csv_record *row, const char *const *values,
                                wp_error *err)
 {
@@ -147,8 +161,7 @@ static wp_status count_counter(checker *c, const wp_csv_record *row, const char 
         return WP_OK;
     uint32_t dispatch = wp_names_add(&c->dispatches, values[2]);
     if (dispatch == WP_NONE ||
-        (dispatch == c->of_dispatch.n &&
-         !WP_PUSH(c->of_dispatch, (tally){ UINT64_MAX, 0, wp_names_find(&c->kernels, values[0]) })))
+        (dispatch == c->of_dispatch.n && !add_dispatch(c, values[0], values[3], values[4])))
         return wp_fail_memory(err);
     c->of_counter.at[counter].rows++;
     c->of_dispatch.at[dispatch].rows++;
@@ -213,7 +226,8 @@ static wp_status refuse_dispatch(const checker *c, size_t dispatch, const char *
 
 static wp_status check_counter_file(checker *c, const char *path, wp_error *err)
 {
-    static const char *const columns[] = { "Kernel_Name", "Counter_Name", "Dispatch_Id", NULL };
+    static const char *const columns[] = { "Kernel_Name", "Counter_Name",   "Dispatch_Id",
+                                           "Grid_Size",   "Workgroup_Size", NULL };
     wp_names_free(&c->dispatches);
     c->dispatches = (wp_names){ 0 };
     c->of_dispatch.n = c->strays_in_file = 0;
@@ -226,7 +240,7 @@ static wp_status check_counter_file(checker *c, const char *path, wp_error *err)
         if (!whole)
             return refuse_dispatch(c, d, path, err);
         c->groups_seen |= whole;
-        c->of_kernel.at[c->of_dispatch.at[d].kernel].groups_seen |= whole;
+        c->of_shape.at[c->of_dispatch.at[d].shape].groups_seen |= whole;
     }
     c->records += c->of_dispatch.n;
     c->strays += c->strays_in_file;
@@ -327,21 +341,20 @@ static wp_status explain_nothing(const checker *c, wp_step_yield *yield, wp_erro
 
 static wp_status check_turns(const checker *c, wp_notices *notices, wp_error *err)
 {
-    size_t counted = 0, lacking = 0;
+    size_t lacking = 0;
     const char *first = NULL;
-    for (size_t k = 0; k < c->of_kernel.n; k++) {
-        size_t seen = (size_t)__builtin_popcountll(c->of_kernel.at[k].groups_seen);
-        counted += seen > 0;
-        if (seen && seen < c->step->group_count && !lacking++)
-            first = wp_names_text(&c->kernels, k);
-    }
+    for (const shape_state *shape = c->of_shape.at; shape < WP_END(c->of_shape); shape++)
+        if ((size_t)__builtin_popcountll(shape->groups_seen) < c->step->group_count && !lacking++)
+            first = wp_names_text(&c->kernels, shape->kernel);
     if (!lacking)
         return WP_OK;
     return wp_notices_add(notices, err, "too-few-launches",
                           "for %zu of %zu %s, such as %.*s, the launches were too few for every "
                           "group of counters to have its turn, so metrics will be missing; launch "
-                          "each at least %zu times, choose one with -k, or ask for less with --set",
-                          lacking, counted, wp_plural(counted, "kernel", "kernels"), WIDEST_NAME,
+                          "each at least %zu times with one grid and workgroup size, choose one "
+                          "with -k, or ask for less with --set",
+                          lacking, c->of_shape.n,
+                          wp_plural(c->of_shape.n, "kernel shape", "kernel shapes"), WIDEST_NAME,
                           first, c->step->group_count);
 }
 
@@ -386,7 +399,9 @@ wp_status wp_step_check(const wp_schedule *schedule, const wp_step *step, const 
     wp_names_free(&c.kernels);
     free(c.of_counter.at);
     free(c.of_dispatch.at);
-    free(c.of_kernel.at);
+    free(c.is_excluded.at);
+    wp_names_free(&c.shapes);
+    free(c.of_shape.at);
     wp_arena_free(&c.arena);
     return status;
 }

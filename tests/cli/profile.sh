@@ -198,12 +198,19 @@ test_iteration_multiplexing_takes_one_run() {
         (.counters.TA_TOTAL_WAVEFRONTS_sum | .dispatches > 0 and .sum / .dispatches == 2) and
         (.counters.TA_TA_BUSY_sum | .dispatches > 0 and .sum / .dispatches == 7)'
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing kernel --overwrite -d 0
-    has err "'kernel' has no effect"
+    has err "'kernel' is taken as 'kernel_launch_params'"
     has err "too few for every group"
     # The run as a whole meets every group, but one of its kernels does not.
     { printf '%s,often,1000,1\n' {0..8}; echo 9,rare,1000,1; } | workload served TA_TA_BUSY_sum
     profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing --overwrite
-    has err "for 1 of 2 kernels, such as rare, the launches were too few"
+    has err "for 1 of 2 kernel shapes, such as rare, the launches were too few"
+    # So does the kernel, but not with its last grid.
+    printf '%s,often,1000,1\n' {0..9} | workload served TA_TA_BUSY_sum
+    awk -F, -v OFS=, 'NR == 1 { while ($++grid != "Grid_Size"); } NR == 11 { $grid *= 2 } 1' \
+        served/pmc_perf.csv >changed
+    mv changed served/pmc_perf.csv
+    profiles 0 "${THREE_PASSES[@]}" --iteration-multiplexing kernel_launch_params --overwrite
+    has err "for 1 of 2 kernel shapes, such as often"
 }
 
 # Analysis has every counter's mean, and knows that they were not counted together.
