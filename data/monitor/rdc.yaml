@@ -1,11 +1,13 @@
 # The fields of AMD's ROCm Data Center tool, by id. `name` follows RDC_FI_, and `label`, if it is
 # not the name less PROF_, is what RDC's exporter calls it. `scale` turns our unit into RDC's, whose
-# counts are for a window of 10 ms; `every_xcd` marks those that it adds up over the XCDs.
+# counts are for a window of 10 ms; `every_xcd` marks those that it adds up over the XCDs. Its
+# exporter gives the GPU's clock and temperature in MHz and degrees, but leaves those of the memory
+# in Hz and thousandths.
 
 rdc_fields:
   100: { name: GPU_CLOCK, field: gpu.clock }
-  101: { name: MEM_CLOCK, field: memory.clock }
-  200: { name: MEMORY_TEMP, field: memory.temperature }
+  101: { name: MEM_CLOCK, field: memory.clock, scale: 1e6 }
+  200: { name: MEMORY_TEMP, field: memory.temperature, scale: 1000 }
   201: { name: GPU_TEMP, field: gpu.temperature }
   300: { name: POWER_USAGE, field: gpu.power }
   500: { name: GPU_UTIL, field: gpu.busy }

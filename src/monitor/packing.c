@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/out.h"
 #include "catalog/selection.h"
 #include "plan/plan.h"
 
@@ -34,6 +35,50 @@ static const wp_counter *witness(const packer *p, wp_witness_kind kind, size_t r
     return wp_arch_counter(p->out->arch, entry->value->items[rank].text);
 }
 
+/* Adds the largest metrics or counters in a formula that fit a window each. */
+static wp_status find_parts(const wp_arch *arch, const wp_node *node, wp_names *parts,
+                            wp_error *err)
+{
+    if (!node || !node->measured)
+        return WP_OK;
+    wp_status status = WP_BAD_INPUT;
+    if (node->op == WP_OP_INPUT || (node->op == WP_OP_METRIC && wp_arch_metric(arch, node->name))) {
+        wp_names counters = { 0 };
+        wp_plan_request trial = { .arch = arch };
+        if ((status = wp_formula_counters(arch, node, WP_PER_KERNEL, &counters, err)) == WP_OK)
+            status = wp_plan_add_group(&trial, node->name, &counters, WP_SHARE_MUST, err);
+        if (status == WP_OK && trial.counters.n && wp_names_add(parts, node->name) == WP_NONE)
+            status = wp_fail_memory(err);
+        wp_plan_request_free(&trial);
+        wp_names_free(&counters);
+    }
+    if (status != WP_BAD_INPUT)
+        return status;
+    for (size_t i = 0; i < WP_COUNT(node->arg); i++)
+        WP_TRY(find_parts(arch, node->arg[i], parts, err));
+    return WP_OK;
+}
+
+/* `err` says which block is too full. */
+static wp_status refuse_too_large(const wp_arch *arch, const wp_node *formula, wp_error *err)
+{
+    wp_error cause = *err;
+    wp_names parts = { 0 };
+    wp_out list = { 0 };
+    wp_status status = find_parts(arch, formula, &parts, err);
+    for (size_t i = 0; i < wp_names_count(&parts); i++)
+        wp_out_printf(&list, " %s", wp_names_text(&parts, i));
+    if (status == WP_OK)
+        status = wp_out_text(&list) ? wp_fail(err, WP_BAD_INPUT,
+                                              "%s; a field is counted in one window, so watch its "
+                                              "parts: --fields%s",
+                                              cause.message, wp_out_text(&list))
+                                    : wp_fail_memory(err);
+    wp_out_free(&list);
+    wp_names_free(&parts);
+    return status;
+}
+
 static wp_status add_group(packer *p, size_t field, const wp_names *counters, wp_error *err)
 {
     const char *key = p->fields->list.at[field].key;
@@ -44,9 +89,9 @@ static wp_status add_group(packer *p, size_t field, const wp_names *counters, wp
                            key);
     p->groups[field] = p->request.groups.n;
     wp_status status = wp_plan_add_group(&p->request, key, counters, WP_SHARE_MUST, err);
-    if (status == WP_BAD_INPUT)
-        wp_error_prefix(err, "a field is counted in one window, so watch the parts of this one: ");
-    return status;
+    return status == WP_BAD_INPUT
+               ? refuse_too_large(p->out->arch, p->out->formulas[field].node, err)
+               : status;
 }
 
 static wp_status add_field(packer *p, size_t field, wp_error *err)

@@ -131,7 +131,8 @@ refused() {
 
 test_bad_requests_get_a_remedy() {
     gpus mi300x 1
-    refused 1 "watch the parts of this one: fabric.bandwidth needs 5 TCC slots" -e fabric.bandwidth
+    refused 1 "fabric.bandwidth needs 5 TCC slots" -e fabric.bandwidth
+    has err "watch its parts: --fields fabric.read_bytes fabric.write_bytes"
     refused 1 "describes dispatches" -e launch.vgprs
     refused 1 "single L2 channels" -e l2.imbalance
     refused 2 "did you mean gpu.power?" -e gpu.powr
@@ -158,6 +159,8 @@ test_prometheus_names_have_base_units_and_rdcs_have_rdcs() {
     echo 100000000 >"$(sysfs_drm sys 2)/hwmon/hwmon2/power1_input"
     once --format prometheus --names rdc
     has out 'power_usage{gpu_index="0"} 100'
+    has out 'gpu_temp{gpu_index="0"} 71.5'
+    has out 'memory_temp{gpu_index="0"} 55000'
     has out 'gpu_memory_usage{gpu_index="0"} 3221.225472'
     same "$(awk '/^(valubusy|valu_utilization|gpu_util_percent).*"0"/ { printf "%.1f ", $2 }' out)" \
         "0.8 30.0 30.0 "
