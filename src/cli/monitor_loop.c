@@ -24,6 +24,7 @@ typedef struct {
 
     struct event_base *base;
     struct event *tick, *answer, *signals;
+    int signal_fd; /* -1 until it is open */
     wp_http *http;
     wp_out page; /* /metrics for this round, once somebody has asked */
     double due_s, deadline_s;
@@ -46,7 +47,7 @@ static void schedule(loop *l, struct event *event, double at_s)
     double left_s = fmax(at_s - wp_process_clock_s(), 0);
     struct timeval left = { (time_t)left_s, (suseconds_t)(fmod(left_s, 1) * 1e6) };
     if (event_add(event, &left) != 0)
-        end_loop(l, wp_fail(l->err, WP_IO, "cannot wait for the next round"));
+        end_loop(l, wp_fail_errno(l->err, "cannot wait for the next round"));
 }
 
 /* The SDK takes a while to start, so the program waits for a first round, which does not count. */
@@ -164,13 +165,12 @@ static wp_status take_signals(loop *l)
     sigaddset(&set, SIGUSR2);
     sigaddset(&set, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
-    int fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
-    if (fd < 0)
+    if ((l->signal_fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC)) < 0)
         return wp_fail_errno(l->err, "cannot wait for signals");
     /* Passing a limit on file size is then an error like a full disk. */
     sigaddset(&set, SIGXFSZ);
     sigprocmask(SIG_BLOCK, &set, NULL);
-    l->signals = event_new(l->base, fd, EV_READ | EV_PERSIST, on_signal, l);
+    l->signals = event_new(l->base, l->signal_fd, EV_READ | EV_PERSIST, on_signal, l);
     return l->signals && event_add(l->signals, NULL) == 0 ? WP_OK : wp_fail_memory(l->err);
 }
 
@@ -244,7 +244,8 @@ wp_status wp_monitor_run(wp_monitor *monitor, wp_monitor_output *output, wp_moni
                          wp_error *err)
 {
     char *const *rest = output->args->rest;
-    loop l = { monitor, output, limits, .err = err, .program = rest[0] ? rest : NULL };
+    loop l = { monitor,    output,          limits,
+               .err = err, .signal_fd = -1, .program = rest[0] ? rest : NULL };
     wp_status status = run(&l);
     wp_http_free(l.http);
     struct event *events[] = { l.tick, l.answer, l.signals };
@@ -253,6 +254,8 @@ wp_status wp_monitor_run(wp_monitor *monitor, wp_monitor_output *output, wp_moni
             event_free(events[i]);
     if (l.base)
         event_base_free(l.base);
+    if (l.signal_fd >= 0)
+        close(l.signal_fd);
     wp_out_free(&l.page);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "collect/filter.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -140,5 +141,8 @@ void wp_collect_filter_free(wp_collect_filter *filter)
 
 bool wp_collect_filter_excludes(const wp_collect_filter *filter, const char *kernel)
 {
-    return filter->checked && regexec(&filter->regex, kernel, 0, NULL, 0) == REG_NOMATCH;
+    /* glibc also says "no match" when memory runs out, which would delete the kernel's counters. */
+    errno = 0;
+    return filter->checked && regexec(&filter->regex, kernel, 0, NULL, 0) == REG_NOMATCH &&
+           errno != ENOMEM;
 }

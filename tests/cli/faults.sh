@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fails allocations and writes in turn; tests/faults/faults.h says how. Each call in the program
 # sees one failure of each kind. FAULTS_EACH=3 gives it three in every command, and takes minutes.
+# `profile` and `monitor` need a whole run for each failure, so they are tried only if it is set.
 # shellcheck source=../support/harness.sh
 source "$(dirname "$0")/../support/harness.sh"
 # shellcheck source=../support/samples.sh
@@ -11,17 +12,15 @@ source "$TESTS/support/sysfs.sh"
 source "$TESTS/support/workload.sh"
 
 FAULTS=$BUILD/tests/faults/waveprof-faults
-if [ -z "${FAULTS_EACH:-}" ]; then
+THOROUGH=${FAULTS_EACH:-}
+if [ -z "$THOROUGH" ]; then
     export FAULTS_TRIED FAULTS_EACH=1
     FAULTS_TRIED=$(mktemp)
     trap 'rm -f "$FAULTS_TRIED"' EXIT
 fi
 
-# survives ARGUMENT...: starts from what is in results/, and leaves the command's output there.
-survives() {
-    local line status=0
-    mkdir -p results
-    "$FAULTS" "$@" 2>report || status=$?
+show_report() {
+    local line
     # shellcheck disable=SC2086 # a list of addresses
     while IFS= read -r line; do
         case $line in
@@ -29,7 +28,31 @@ survives() {
         *) echo "$line" ;;
         esac
     done <report
+}
+
+# survives ARGUMENT...: starts from what is in results/, and leaves the command's output there.
+survives() {
+    local status=0
+    mkdir -p results
+    "$FAULTS" "$@" 2>report || status=$?
+    show_report
     [ "$status" = 0 ] || fail "waveprof $*"
+}
+
+# survives_alone JUDGE ARGUMENT...: a run for each failure. JUDGE gets its exit status, looks at
+# results/ and makes it ready for the next.
+survives_alone() {
+    local status=0 runs=0
+    mkdir -p results
+    while [ "$status" != 71 ]; do
+        status=0 runs=$((runs + 1))
+        FAULTS_ALONE=1 FAULTS_TRIED=$PWD/tried "$FAULTS" "${@:2}" 2>report || status=$?
+        [[ $status == @(0|1|71) ]] && "$1" $((status == 1)) && continue
+        show_report
+        fail "waveprof ${*:2} exited $status: $(<results/stderr)"
+    done
+    [ "$runs" -gt 1 ] || fail "nothing failed in waveprof ${*:2}"
+    echo "$((runs - 1)) allocations and writes failed, none of them badly"
 }
 
 synth() {
@@ -150,9 +173,50 @@ test_plan_and_devices() {
     survives devices --sysfs sys
 }
 
+# counters FOLDER: the counters of the joined table, without its times and process ids.
+counters() {
+    sed 's/"[^"]*"//' "$1/pmc_perf.csv" |
+        awk -F, 'NR == 1 { split($0, names) } { for (i = 1; i <= NF; i++) if (names[i] ~ /^(SQ|TA)_/) print $i }'
+}
+
+# What a failure leaves is enough to go on from.
+resumes() {
+    { [ "$1" = 0 ] || "$WAVEPROF" "${PROFILE[@]}" -p results/w --resume -- ./app >out 2>err; } &&
+        [ "$(counters results/w)" = "$(counters whole)" ] && cmp {whole,results/w}/manifest.txt && rm -r results/w
+}
+
+test_profile() {
+    # shellcheck source=../support/standin.sh
+    source "$TESTS/support/standin.sh"
+    machine
+    PROFILE=(profile --sysfs sys --no-roof -k copy -d 0-1 --format json "${THREE_PASSES[@]:0:5}")
+    wp "${PROFILE[@]}" -p whole -- ./app
+    survives_alone resumes "${PROFILE[@]}" -p results/w -- ./app
+}
+
+# The file is whole or absent, and has no temporary one beside it.
+exports() {
+    local files=(results/*.prom* results/.*.prom*)
+    [ ${#files[@]} = 0 ] && return $((!$1))
+    [ "${files[*]}" = results/gpu.prom ] && cut -d' ' -f1 results/gpu.prom | cmp - names &&
+        rm results/gpu.prom
+}
+
+test_monitor() {
+    # shellcheck source=../support/monitor.sh
+    source "$TESTS/support/monitor.sh"
+    shopt -s nullglob
+    gpus mi210 1
+    local monitor=(monitor --sysfs sys --once --window 0.001 --format csv -e gpu.power 802 ops.rate_f64)
+    wp "${monitor[@]}" --textfile whole.prom
+    cut -d' ' -f1 whole.prom >names
+    survives_alone exports "${monitor[@]}" --textfile results/gpu.prom -o results/log.csv
+}
+
 test_library() {
     synth w
     survives library w
 }
 
+[ -n "$THOROUGH" ] || unset -f test_profile test_monitor
 run_tests "$@"

@@ -8,18 +8,20 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "faults.h"
 
-enum { MOST_FRAMES = 64, TRIAL_SECONDS = 60, EXIT_FAULT_FOUND = 70 };
+enum { MOST_FRAMES = 64, TRIAL_SECONDS = 60, EXIT_FAULT_FOUND = 70, EXIT_NONE_DUE = 71 };
 
 extern const char program_start[] __asm__("__executable_start"), program_end[] __asm__("etext");
 int real_main(int argc, char **argv) __asm__("__real_main");
 int wrapped_main(int argc, char **argv) __asm__("__wrap_main");
 
 static enum { EXPLORER, REFERENCE, TRIAL } role;
+static pid_t alone; /* under FAULTS_ALONE, the process itself: its children see no failures */
 static fault_kind struck;
 static long most_blocks = LONG_MAX; /* in some trials memory stays short until some is freed */
 
@@ -138,6 +140,14 @@ static size_t find_calls(size_t *calls)
     return count;
 }
 
+static void report_place(fault_kind kind, const size_t *calls, size_t count)
+{
+    dprintf(report_fd, "after a failed %s at:", kind == FAULT_WRITE ? "write" : "allocation");
+    for (size_t i = 0; i < count; i++)
+        dprintf(report_fd, " %#zx", calls[i]);
+    dprintf(report_fd, "\n");
+}
+
 static bool try_if_due(fault_kind kind)
 {
     size_t calls[MOST_FRAMES], count = find_calls(calls);
@@ -151,7 +161,9 @@ static bool try_if_due(fault_kind kind)
         tried[2 * calls[i] + kind] += tried[2 * calls[i] + kind] < UINT8_MAX;
     trials[kind]++;
     int outcome;
-    if (fork_child(&outcome)) {
+    if (alone)
+        report_place(kind, calls, count);
+    if (alone || fork_child(&outcome)) {
         role = TRIAL;
         struck = kind;
         if (kind == FAULT_ALLOCATION && fewest % 3 == 2)
@@ -160,10 +172,7 @@ static bool try_if_due(fault_kind kind)
     }
     if (outcome) {
         faults_found++;
-        dprintf(report_fd, "after a failed %s at:", kind == FAULT_WRITE ? "write" : "allocation");
-        for (size_t i = 0; i < count; i++)
-            dprintf(report_fd, " %#zx", calls[i]);
-        dprintf(report_fd, "\n");
+        report_place(kind, calls, count);
     }
     return false;
 }
@@ -185,6 +194,8 @@ bool fault_strikes(fault_kind kind, const void *caller)
     if (role != EXPLORER)
         return kind == FAULT_ALLOCATION && live_blocks >= most_blocks;
     if (kind == FAULT_ALLOCATION && !is_worth_a_look(caller))
+        return false;
+    if (alone && getpid() != alone)
         return false;
     int reason = errno;
     faults_armed = false;
@@ -231,6 +242,8 @@ static void set_up(void)
     /* Its first use loads a library. */
     size_t calls[MOST_FRAMES];
     find_calls(calls);
+    /* The C library keeps the time zone for good. */
+    tzset();
 }
 
 static int run_command(int argc, char **argv)
@@ -243,10 +256,25 @@ static int run_command(int argc, char **argv)
     return status;
 }
 
+static _Noreturn void run_alone(int argc, char **argv)
+{
+    alone = getpid();
+    alarm(TRIAL_SECONDS);
+    int status = run_command(argc, argv);
+    judge_leaks();
+    if (role != TRIAL && status != EXIT_SUCCESS)
+        complain("the command fails as it is", "");
+    if (status != EXIT_SUCCESS)
+        judge_error(status);
+    _exit(role == TRIAL ? status : EXIT_NONE_DUE);
+}
+
 int wrapped_main(int argc, char **argv)
 {
     stack_top = __builtin_frame_address(0);
     set_up();
+    if (getenv("FAULTS_ALONE"))
+        run_alone(argc, argv);
     int outcome = 0;
     if (fork_child(&outcome))
         role = REFERENCE;
