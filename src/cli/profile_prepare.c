@@ -61,7 +61,12 @@ static wp_status check_words(const wp_args *args, wp_error *err)
 static wp_status split_launcher(wp_profile *profile, const char *command, wp_error *err)
 {
     wordexp_t split;
-    if (wordexp(command, &split, WRDE_NOCMD) != 0)
+    int refusal = wordexp(command, &split, WRDE_NOCMD);
+    if (refusal == WRDE_NOSPACE) {
+        wordfree(&split);
+        return wp_fail_memory(err);
+    }
+    if (refusal)
         return wp_fail(err, WP_BAD_USAGE,
                        "--launcher is one command, and no shell runs it: close its quotes, and "
                        "quote any of | & ; < > ( ) { } `");

@@ -192,6 +192,7 @@ test_profile() {
     PROFILE=(profile --sysfs sys --no-roof -k copy -d 0-1 --format json "${THREE_PASSES[@]:0:5}")
     wp "${PROFILE[@]}" -p whole -- ./app
     survives_alone resumes "${PROFILE[@]}" -p results/w -- ./app
+    survives_alone true "${PROFILE[@]}" --launcher "srun -n 2" --dry-run -- ./app
 }
 
 # The file is whole or absent, and has no temporary one beside it.
