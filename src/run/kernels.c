@@ -1,5 +1,6 @@
 #include "run/kernels.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <regex.h>
@@ -146,7 +147,10 @@ static wp_status match_name(const wp_selection *whole, const char *word, bool *c
     bool found = false;
     int fault = regcomp(&regex, word, REG_EXTENDED | REG_NOSUB);
     if (!fault) {
+        /* glibc also says "no match" when memory runs out. */
+        errno = 0;
         found = choose(whole, fits_regex, &regex, chosen);
+        fault = errno == ENOMEM ? REG_ESPACE : 0;
         regfree(&regex);
     }
     wp_arena arena = { 0 };
