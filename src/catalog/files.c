@@ -52,12 +52,15 @@ static wp_status read_file(walk *w, const char *path)
     return WP_PUSH(*w->files, (wp_source_file){ root, w->origin }) ? WP_OK : wp_fail_memory(w->err);
 }
 
-/* rocprofiler-compute keeps a template, which is no panel, beside its folders of panels. */
 static bool is_catalogue_file(const char *name)
 {
+    /* rocprofiler-compute keeps these among its panels, for its own tools. */
+    static const char *const others[] = { "config_template.yaml", "collectables.yaml" };
+    for (size_t i = 0; i < WP_COUNT(others); i++)
+        if (wp_text_ends(name, others[i]))
+            return false;
     const char *extension = strrchr(name, '.');
-    return extension && (!strcasecmp(extension, ".yaml") || !strcasecmp(extension, ".yml")) &&
-           !wp_text_ends(name, "config_template.yaml");
+    return extension && (!strcasecmp(extension, ".yaml") || !strcasecmp(extension, ".yml"));
 }
 
 static wp_status read_folder(walk *w, const char *folder, unsigned depth)
@@ -75,7 +78,8 @@ static wp_status read_folder(walk *w, const char *folder, unsigned depth)
         const char *path = wp_path_join(w->arena, folder, names[i]);
         if (!path)
             return wp_fail_memory(w->err);
-        if (*names[i] == '.')
+        /* The second holds rocprofiler-compute's differences between its GPUs' panels. */
+        if (*names[i] == '.' || !strcmp(names[i], "config_delta"))
             continue;
         if (!wp_path_is_folder(path)) {
             if (!is_catalogue_file(names[i]))

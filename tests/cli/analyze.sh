@@ -259,6 +259,15 @@ test_stock_cells_that_are_no_formula() {
     check 'metric("30.1.3").notices != []'
 }
 
+test_files_for_the_peers_own_tools_are_passed_over() {
+    abc_workload w
+    peer_panel mine/gfx90a/panel.yaml 'Waves: {avg: SUM(SQ_WAVES)}'
+    mkdir mine/gfx90a/config_delta
+    echo 'Addition: []' | tee mine/gfx90a/{collectables,config_delta/gfx950_diff}.yaml >mine/gfx9_config_template.yaml
+    wp analyze w --config-dir mine --format json
+    check '[.runs[0].metrics[].values.avg] == [70]'
+}
+
 test_own_metrics_join_the_report() {
     abc_workload w
     mkdir mine
