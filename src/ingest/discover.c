@@ -170,7 +170,8 @@ static wp_status add_input(search *s, const char *path)
     return wp_fail(
         s->err, WP_BAD_INPUT,
         "%s holds no profile; expected a workload (sysinfo.csv and pmc_perf.csv), or the "
-        "counters or kernel trace that rocprof or rocprofv3 wrote",
+        "counters or kernel trace that rocprof or rocprofv3 wrote. For PC samples alone, use "
+        "`waveprof samples`",
         path);
 }
 

@@ -359,7 +359,7 @@ wp_status wp_folder_add_file(wp_arena *arena, const char *path, wp_job_part *par
             err, WP_BAD_INPUT,
             "%s is not a table of dispatches, which has Kernel_Name and their ids, grids "
             "or timestamps; name a workload's folder, or the CSV, JSON or database that "
-            "rocprof or rocprofv3 wrote",
+            "rocprof or rocprofv3 wrote. For PC samples, use `waveprof samples`",
             path);
     listing l = { .arena = arena, .folder = wp_path_parent(arena, path), .out = part, .err = err };
     if (!l.folder)
