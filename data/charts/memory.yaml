@@ -12,9 +12,13 @@ memory_chart:
     span: 4
     figures:
       Waves: spi.waves
+      Groups: spi.workgroups
       Per CU: wave.occupancy_per_cu
       Busy CUs: cu.busy
       VGPRs: launch.vgprs
+      AGPRs: launch.agprs
+      SGPRs: launch.sgprs
+      LDS: launch.lds_bytes
       VALU: insts.valu
       MFMA: insts.mfma
       SALU: insts.salu

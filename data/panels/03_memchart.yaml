@@ -23,6 +23,7 @@ panels:
           - cu.busy
           - gpu.cus
           - launch.vgprs
+          - { key: launch.agprs, added: true }
           - launch.sgprs
           - launch.lds_bytes
           - launch.scratch_bytes
