@@ -145,26 +145,37 @@ static void write_kernel_list(const wp_page_sheet *sheet, wp_json *json)
     wp_json_close(json);
 }
 
-/* Each kernel offers its foremost finding, and those of highest rank are listed. */
+/* A kernel's findings are in order, and none follows one that distrusts its data. */
+static const wp_finding *finding_to_offer(const wp_verdict *verdict, size_t place)
+{
+    if (place == verdict->finding_count || verdict->findings[place].harmless ||
+        (place && verdict->findings->rule->kind == WP_RULE_DISTRUST))
+        return NULL;
+    return &verdict->findings[place];
+}
+
+/* The findings of highest rank, each as its kernel and its place among that kernel's. */
 static void write_advised(const wp_page_sheet *sheet, wp_json *json)
 {
     const wp_verdict *verdicts = sheet->diagnosis->verdicts;
-    bool taken[MOST_DETAILED] = { 0 };
+    size_t taken[MOST_DETAILED] = { 0 };
     wp_json_array(json, "advised");
     for (size_t n = 0; n < MOST_ADVISED; n++) {
         const wp_finding *best = NULL;
         size_t owner = 0;
         for (size_t k = 0; k < sheet->detailed; k++) {
-            const wp_finding *first = verdicts[k].finding_count ? verdicts[k].findings : NULL;
-            if (first && !taken[k] && !first->harmless && (!best || first->rank > best->rank)) {
-                best = first;
+            const wp_finding *next = finding_to_offer(&verdicts[k], taken[k]);
+            if (next && (!best || next->rank > best->rank)) {
+                best = next;
                 owner = k;
             }
         }
         if (!best)
             break;
-        taken[owner] = true;
-        wp_json_integer(json, NULL, verdicts[owner].kernel->index);
+        wp_json_object(json, NULL);
+        wp_json_integer(json, "kernel", verdicts[owner].kernel->index);
+        wp_json_integer(json, "finding", taken[owner]++);
+        wp_json_close(json);
     }
     wp_json_close(json);
 }

@@ -38,6 +38,13 @@ test_numbers_equal_those_of_the_json() {
     check '.synthetic and (codes | index("synthetic")) != null' r0
 }
 
+test_a_kernel_may_have_several_of_the_foremost_findings() {
+    "$BUILD/waveprof-synth" --arch gfx90a --dispatches 10 w
+    wp report w -k stencil
+    block r0
+    check '[.advised[].finding][:2] == [0, 1]' r0
+}
+
 test_names_cannot_leave_their_block() {
     local name='</script><!--<script>alert(1)</script>'
     workload '<b>w' SQ_WAVES <<<"0,$name,1000,4"

@@ -101,7 +101,7 @@ interface Run {
   kernel_count: number;
   detailed: number;
   kernels: Kernel[];
-  advised: number[];
+  advised: { kernel: number; finding: number }[];
   channels: number;
   tables: Table[];
   notices: Notice[];

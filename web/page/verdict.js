@@ -70,27 +70,21 @@ function verdictSentence(kernel) {
 
 /** @param {View} view */
 export function showVerdict({ run, number }) {
-  const advised = run.kernels
-    .filter(({ index }) => run.advised.includes(index))
-    .sort((a, b) => run.advised.indexOf(a.index) - run.advised.indexOf(b.index))
-    .map((kernel) => {
-      /** @type {Finding} */
-      const finding = block(`r${number}-k${kernel.index}`).verdict.findings[0];
-      if (kernel.distrusted) {
-        return h(
-          "li.distrust",
-          findingHeading(finding),
-          kernelLink(kernel),
-          h("p", finding.finding),
-        );
-      }
-      return h(
-        "li",
-        findingHeading(finding),
-        kernelLink(kernel, stake(kernel, finding)),
-        findingDoubts(finding),
-      );
-    });
+  const advised = run.advised.flatMap((entry) => {
+    const kernel = run.kernels.find(({ index }) => index === entry.kernel);
+    if (!kernel) return [];
+    /** @type {Finding} */
+    const finding = block(`r${number}-k${kernel.index}`).verdict.findings[entry.finding];
+    if (kernel.distrusted) {
+      return h("li.distrust", findingHeading(finding), kernelLink(kernel), h("p", finding.finding));
+    }
+    return h(
+      "li",
+      findingHeading(finding),
+      kernelLink(kernel, stake(kernel, finding)),
+      findingDoubts(finding),
+    );
+  });
   const longest = run.kernels[0];
   fill(
     byId("verdict"),
