@@ -169,14 +169,17 @@ typedef struct {
 
 typedef struct {
     const waveprof_kernel *kernel;
-    const char *
-        limiter; /* "memory", "cache", "lds", "compute", "matrix", "latency", "launch", "unknown" */
+
+    /* "memory", "cache", "lds", "compute", "matrix", "latency", "launch" or "unknown" */
+    const char *limiter;
     double compute_percent, memory_percent;
 
-    /* Caveats under their rule's key, and "not-evaluated" for each rule that could not be applied.
-     */
+    /* Caveats under their rule's key, and "not-evaluated" for each rule that lacks its data. */
     const waveprof_notice *notices;
     size_t notice_count;
+
+    /* Nonzero where the percentage may be higher, since another load of its kind is unknown. */
+    int compute_is_floor, memory_is_floor;
 } waveprof_verdict;
 
 waveprof_status waveprof_diagnose(const waveprof_selection *selection, waveprof_diagnosis **out,

@@ -81,7 +81,9 @@ static wp_status diagnose(waveprof_diagnosis *d, const waveprof_selection *selec
         to->verdict = (waveprof_verdict){ .kernel = &selection->kernels[i],
                                           .limiter = wp_limiter_key(from->main.limiter),
                                           .compute_percent = from->main.compute.percent,
-                                          .memory_percent = from->main.memory.percent };
+                                          .memory_percent = from->main.memory.percent,
+                                          .compute_is_floor = from->main.compute.is_floor,
+                                          .memory_is_floor = from->main.memory.is_floor };
         ok = keep_findings(&d->arena, from, to) &&
              keep_notices(&d->arena, d->inner, from, &to->verdict);
     }

@@ -148,9 +148,20 @@ void wp_verdict_write_json(const wp_diagnosis *diagnosis, const wp_verdict *verd
 void wp_diagnosis_write_csv_header(wp_csv_writer *csv)
 {
     static const char *const headings[] = {
-        "run",           "synthetic",       "kernel",         "percent",
-        "limiter",       "compute_percent", "memory_percent", "rule",
-        "speedup_bound", "recoverable_ns",  "finding",        "advice",
+        "run",
+        "synthetic",
+        "kernel",
+        "percent",
+        "limiter",
+        "compute_percent",
+        "memory_percent",
+        "rule",
+        "speedup_bound",
+        "recoverable_ns",
+        "finding",
+        "advice",
+        "compute_is_floor",
+        "memory_is_floor",
     };
     for (size_t i = 0; i < WP_COUNT(headings); i++)
         wp_csv_put_text(csv, headings[i]);
@@ -174,6 +185,8 @@ static void write_row(const wp_selected_run *subject, const wp_verdict *verdict,
     for (int advice = 0; advice < 2; advice++)
         wp_csv_put_text(
             csv, finding ? checked(csv->out, wp_finding_text(&arena, finding, advice, NULL)) : "");
+    wp_csv_put_integer(csv, verdict->main.compute.is_floor);
+    wp_csv_put_integer(csv, verdict->main.memory.is_floor);
     wp_csv_end_row(csv);
     wp_arena_free(&arena);
 }

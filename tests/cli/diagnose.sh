@@ -84,6 +84,8 @@ test_a_load_is_a_floor_while_another_of_its_kind_is_not_trusted() {
     check '.kernels[0] | .memory_is_floor and (.compute_is_floor | not)'
     wp diagnose w
     grep -qE ' 20% +≥4% ' out
+    wp diagnose w --format csv
+    same "$(head -2 out | grep -oE '[^,]*,[^,]*$' | xargs)" "compute_is_floor,memory_is_floor 0,1"
 }
 
 test_passes_that_ran_other_waves_are_untrusted() {
