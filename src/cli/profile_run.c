@@ -189,8 +189,7 @@ static wp_status accept_output(wp_profile *profile, const wp_step *step, const c
         output = NULL;
     }
     wp_profile_say_notices(profile);
-    /* Slurm signals a job's processes one by one, so ours may come after the application has ended.
-     */
+    /* A signal to all of a job's processes may reach us after the application has ended. */
     if (status == WP_OK)
         status = wp_context_check(profile->args->context, err);
     if (status == WP_OK)

@@ -4,6 +4,8 @@
 
 #include "cli/console.h"
 
+enum { STOP_FOLLOWS_WITHIN_S = 3 };
+
 static const int stopping[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static const int passing[] = { SIGUSR1, SIGUSR2 };
 
@@ -78,18 +80,38 @@ static wp_status attend(pid_t pid, const sigset_t *signals, wp_process_end *end,
     return WP_OK;
 }
 
+/* Slurm ends a job by sending its processes SIGCONT and then, one by one, SIGTERM. A program that
+ * tidies up can so exit with 0, and half a pass, before our turn has come. */
+static void await_stop_if_woken(void)
+{
+    sigset_t pending, stops;
+    if (sigpending(&pending) != 0 || !sigismember(&pending, SIGCONT) || watched->cancelled)
+        return;
+    choose_signals(&stops);
+    sigdelset(&stops, SIGCHLD);
+    for (size_t i = 0; i < WP_COUNT(passing); i++)
+        sigdelset(&stops, passing[i]);
+    int number = sigtimedwait(&stops, NULL, &(struct timespec){ .tv_sec = STOP_FOLLOWS_WITHIN_S });
+    if (number > 0)
+        stop(number);
+}
+
 wp_status wp_supervise_run(const wp_process_options *options, wp_process_end *end, wp_error *err)
 {
     /* While they are blocked, no signal can fall between a check and the start of the program. */
     sigset_t signals, before;
     choose_signals(&signals);
-    sigprocmask(SIG_BLOCK, &signals, &before);
+    sigset_t blocked = signals;
+    sigaddset(&blocked, SIGCONT);
+    sigprocmask(SIG_BLOCK, &blocked, &before);
     pid_t pid;
     wp_status status = wp_context_check(watched, err);
     if (status == WP_OK)
         status = wp_process_start(options, &pid, err);
     if (status == WP_OK)
         status = attend(pid, &signals, end, err);
+    if (status == WP_OK)
+        await_stop_if_woken();
     sigprocmask(SIG_SETMASK, &before, NULL);
     return status == WP_OK ? wp_context_check(watched, err) : status;
 }

@@ -96,6 +96,23 @@ test_an_interrupted_pass_is_thrown_away() {
     done
 }
 
+# The signals come in Slurm's order.
+test_a_pass_is_lost_though_the_application_is_stopped_first_and_exits_well() {
+    local tool
+    machine
+    STANDIN_FAULT=hang STANDIN_FAULT_AT=pass_2 in_background
+    await has_run_twice
+    tool=$(xargs <"/proc/$!/task/$!/children")
+    kill -CONT $!
+    kill -TERM "$tool"
+    await test ! -e "/proc/$tool"
+    sleep 0.2
+    kill -TERM $!
+    wait $! || true
+    has said "pass 2 of 3: interrupted"
+    resumes_at_pass_2
+}
+
 has_run_twice() {
     [ "$(wc -l <runs)" = 2 ]
 }
