@@ -6,6 +6,8 @@
 
 enum { LONGEST_NAME_BYTES = 128 };
 
+typedef WP_VEC(const wp_counter *) counter_list;
+
 typedef struct {
     const wp_arch *arch;
     bool new_schema;
@@ -50,24 +52,25 @@ static void write_channel(const writer *w, const wp_planned *planned)
     end_counter(w);
 }
 
-/* Marks the counter and, in turn, every counter that its expression names. */
-static void mark(const wp_arch *arch, const wp_counter *counter, bool *needed)
+/* Lists the counter and, in turn, every counter that its expression names. */
+static bool need(const wp_arch *arch, const wp_counter *counter, counter_list *needed)
 {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
-    size_t count;
-    bool *is_needed = &needed[counter - wp_arch_counters(arch, &count)];
-    if (*is_needed)
-        return;
-    *is_needed = true;
+    for (size_t i = 0; i < needed->n; i++)
+        if (needed->at[i] == counter)
+            return true;
+    if (!WP_PUSH(*needed, counter))
+        return false;
     for (const char *text = counter->expression; text && *(text += strcspn(text, letters));) {
         char name[LONGEST_NAME_BYTES];
         int length = (int)strspn(text, letters);
         snprintf(name, sizeof name, "%.*s", length, text);
         const wp_counter *named = wp_arch_counter(arch, name);
-        if (named)
-            mark(arch, named, needed);
+        if (named && !need(arch, named, needed))
+            return false;
         text += length;
     }
+    return true;
 }
 
 static void write_channels(const writer *w, const wp_step *step)
@@ -98,20 +101,19 @@ static void write_bystanders(const writer *w, const wp_names *archs)
     }
 }
 
-/* Returns whether ROCm 7 lacks any of them. */
-static bool mark_step(const wp_arch *arch, const wp_step *step, bool *needed)
+/* `*lacks` tells whether ROCm 7 lacks any of them. False if memory ran out. */
+static bool list_needs(const wp_arch *arch, const wp_step *step, counter_list *needed, bool *lacks)
 {
-    bool lacks = false;
+    *lacks = false;
     for (const wp_counter_group *g = step->groups; g < step->groups + step->group_count; g++)
         for (size_t i = 0; i < g->count; i++) {
-            mark(arch, g->counters[i].counter, needed);
-            lacks |= g->counters[i].channel != WP_NO_CHANNEL;
+            if (!need(arch, g->counters[i].counter, needed))
+                return false;
+            *lacks |= g->counters[i].channel != WP_NO_CHANNEL;
         }
-    size_t count;
-    const wp_counter *counters = wp_arch_counters(arch, &count);
-    for (size_t i = 0; i < count; i++)
-        lacks |= needed[i] && counters[i].supplied;
-    return lacks;
+    for (size_t i = 0; i < needed->n; i++)
+        *lacks |= needed->at[i]->supplied;
+    return true;
 }
 
 /* The file holds only what the step reads, so that an expression which an old release cannot parse
@@ -120,20 +122,16 @@ wp_status wp_definitions_write(const wp_schedule *schedule, const wp_step *step,
                                wp_error *err)
 {
     writer w = { schedule->plan->arch, schedule->profiler.generation == WP_ROCM_7, out };
-    size_t count;
-    const wp_counter *counters = wp_arch_counters(w.arch, &count);
-    bool *needed = wp_calloc(count, sizeof *needed);
-    if (!needed)
-        return wp_fail_memory(err);
-    if (mark_step(w.arch, step, needed) || !w.new_schema) {
+    counter_list needed = { 0 };
+    bool lacks, listed = list_needs(w.arch, step, &needed, &lacks);
+    if (listed && (lacks || !w.new_schema)) {
         if (w.new_schema)
             wp_out_puts(out, "rocprofiler-sdk:\n  counters-schema-version: 1\n  counters:\n");
-        for (size_t i = 0; i < count; i++)
-            if (needed[i])
-                write_counter(&w, &counters[i]);
+        for (size_t i = 0; i < needed.n; i++)
+            write_counter(&w, needed.at[i]);
         write_channels(&w, step);
         write_bystanders(&w, &schedule->other_archs);
     }
-    free(needed);
-    return wp_out_text(out) ? WP_OK : wp_fail_memory(err);
+    free(needed.at);
+    return listed && wp_out_text(out) ? WP_OK : wp_fail_memory(err);
 }

@@ -115,6 +115,7 @@ END
     echo 'pmc: TA_OLD_sum' >in.txt
     wp profile --arch gfx908 -i in.txt --config-dir mine.yaml --dry-run -V -- true
     has out "block: TA, event: 16"
+    has out "reduce(TA_OLD,sum)"
 }
 
 test_bad_requests_get_a_remedy() {

@@ -102,6 +102,17 @@ test_every_release_gets_definitions_that_it_reads() {
     done
 }
 
+test_a_sum_that_no_release_defines_is_defined_for_it() {
+    machine
+    workload served SQ_INSTS_VALU_sum <<<0,k,1000,900
+    local release
+    for release in 6.3 6.4 7.0 7.9; do
+        STANDIN_ROCM=$release profiles 0 --overwrite --counters SQ_INSTS_VALU_sum
+        wp analyze w --raw -b 0 --format json
+        check '.runs[0].counters.SQ_INSTS_VALU_sum.sum == 900'
+    done
+}
+
 test_a_gpu_of_another_kind_is_not_left_without_definitions() {
     machine
     sysfs_machine sys mi210 2
