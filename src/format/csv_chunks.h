@@ -2,21 +2,27 @@
  *
  * The file is cut at fixed offsets, and a chunk holds the records that start in it. A worker
  * guesses that its first record starts after its first newline, which is wrong only if that newline
- * is quoted. When its turn comes it learns where the chunk before really ended. If the guess was
- * wrong, or the chunk had a fault whose line is known only now, it parses again. */
+ * is quoted. It leaves what it parsed in a tray and goes on, so that a thread which a busy machine
+ * holds up does not hold up the others. When the chunk's turn comes it is known where the one
+ * before really ended. If the guess was wrong, or the chunk had a fault whose line is known only
+ * now, it is parsed again. */
 #ifndef WP_FORMAT_CSV_CHUNKS_H
 #define WP_FORMAT_CSV_CHUNKS_H
 
 #include "format/csv_header.h"
 
-typedef struct {
-    /* Forgets what the worker had, and reads the cursor to its end. It changes nothing that is
-     * shared. The cursor's line numbers are true only for the purpose of an error. */
-    wp_status (*parse)(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err);
+/* Trays are numbered below this times the job's workers. */
+enum { WP_CSV_TRAYS_PER_WORKER = 4 };
 
-    /* Takes over what the worker parsed: one chunk at a time, in the order of the file. With
-     * one worker `parse` may do it all, and this be NULL. */
-    wp_status (*commit)(void *argument, size_t worker, wp_error *err);
+typedef struct {
+    /* Empties the tray, and reads the cursor to its end. It changes nothing but what belongs to the
+     * worker or the tray. The cursor's line numbers are true only for the purpose of an error. */
+    wp_status (*parse)(void *argument, size_t worker, size_t tray, wp_csv_cursor *cursor,
+                       wp_error *err);
+
+    /* Takes over what is in the tray: one chunk at a time, in the order of the file. With one
+     * worker `parse` may do it all, and this be NULL. */
+    wp_status (*commit)(void *argument, size_t tray, wp_error *err);
 
     void *argument;
     size_t workers, chunk_bytes;

@@ -16,8 +16,9 @@ typedef struct {
     wp_csv_record_parser parser;
     WP_VEC(wp_record) records;
     WP_VEC(wp_table_block *) blocks;
-    WP_VEC(double) cells; /* of the block in hand, row by row */
-} __attribute__((aligned(64))) wide_worker;
+} __attribute__((aligned(64))) wide_tray;
+
+typedef WP_VEC(double) cell_list;
 
 typedef struct {
     const wp_csv_layout *layout;
@@ -26,7 +27,8 @@ typedef struct {
     wp_raw_pass *pass;
     WP_VEC(uint32_t) wanted; /* the file's column for each of the table's */
     size_t block_rows;
-    wide_worker *workers;
+    wide_tray *trays;
+    cell_list *cells; /* for each worker: the block in hand, row by row */
 } wide_reader;
 
 /* Hardware counters are in capitals, but for the ending that says how they were reduced. */
@@ -121,43 +123,44 @@ static wp_status convert_row(const wide_reader *reader, const wp_csv_cursor *cur
     return WP_OK;
 }
 
-static wp_status pack_block(const wide_reader *reader, wide_worker *worker, size_t rows,
-                            wp_error *err)
+static wp_status pack_block(const wide_reader *reader, const double *at, size_t rows,
+                            wide_tray *tray, wp_error *err)
 {
-    if (!WP_RESERVE(worker->blocks, worker->blocks.n + 1))
+    if (!WP_RESERVE(tray->blocks, tray->blocks.n + 1))
         return wp_fail_memory(err);
-    wp_table_cells cells = { worker->cells.at, rows, reader->wanted.n, reader->wanted.n, 1 };
-    WP_TRY(wp_table_pack(reader->context, &cells, &worker->blocks.at[worker->blocks.n], err));
-    worker->blocks.n++;
+    wp_table_cells cells = { at, rows, reader->wanted.n, reader->wanted.n, 1 };
+    WP_TRY(wp_table_pack(reader->context, &cells, &tray->blocks.at[tray->blocks.n], err));
+    tray->blocks.n++;
     return WP_OK;
 }
 
-static void forget(wide_worker *worker)
+static void forget(wide_tray *tray)
 {
-    while (worker->blocks.n)
-        wp_table_block_free(worker->blocks.at[--worker->blocks.n]);
-    worker->records.n = 0;
+    while (tray->blocks.n)
+        wp_table_block_free(tray->blocks.at[--tray->blocks.n]);
+    tray->records.n = 0;
 }
 
-static wp_status parse_chunk(void *argument, size_t number, wp_csv_cursor *cursor, wp_error *err)
+static wp_status parse_chunk(void *argument, size_t worker, size_t number, wp_csv_cursor *cursor,
+                             wp_error *err)
 {
     const wide_reader *reader = argument;
-    wide_worker *worker = &reader->workers[number];
+    wide_tray *tray = &reader->trays[number];
+    cell_list *cells = &reader->cells[worker];
     const size_t columns = reader->wanted.n;
-    forget(worker);
-    worker->parser.rounded_times = false;
+    forget(tray);
+    tray->parser.rounded_times = false;
     for (size_t rows = 0;;) {
         WP_TRY(wp_csv_cursor_next(cursor, err));
         if (cursor->row.count == 0)
-            return rows ? pack_block(reader, worker, rows, err) : WP_OK;
+            return rows ? pack_block(reader, cells->at, rows, tray, err) : WP_OK;
         wp_record record;
-        WP_TRY(wp_csv_record_parse(&worker->parser, reader->layout, cursor, &record, err));
-        if (!WP_PUSH(worker->records, record) ||
-            !WP_RESERVE(worker->cells, (rows + 1) * columns + 1))
+        WP_TRY(wp_csv_record_parse(&tray->parser, reader->layout, cursor, &record, err));
+        if (!WP_PUSH(tray->records, record) || !WP_RESERVE(*cells, (rows + 1) * columns + 1))
             return wp_fail_memory(err);
-        WP_TRY(convert_row(reader, cursor, worker->cells.at + rows * columns, err));
+        WP_TRY(convert_row(reader, cursor, cells->at + rows * columns, err));
         if (++rows == reader->block_rows) {
-            WP_TRY(pack_block(reader, worker, rows, err));
+            WP_TRY(pack_block(reader, cells->at, rows, tray, err));
             rows = 0;
         }
     }
@@ -166,15 +169,15 @@ static wp_status parse_chunk(void *argument, size_t number, wp_csv_cursor *curso
 static wp_status commit_chunk(void *argument, size_t number, wp_error *err)
 {
     const wide_reader *reader = argument;
-    wide_worker *worker = &reader->workers[number];
-    for (size_t i = 0; i < worker->records.n; i++) {
-        WP_TRY(wp_csv_record_share(&worker->parser, reader->reading, &worker->records.at[i], err));
-        if (!WP_PUSH(reader->pass->records, worker->records.at[i]))
+    wide_tray *tray = &reader->trays[number];
+    for (size_t i = 0; i < tray->records.n; i++) {
+        WP_TRY(wp_csv_record_share(&tray->parser, reader->reading, &tray->records.at[i], err));
+        if (!WP_PUSH(reader->pass->records, tray->records.at[i]))
             return wp_fail_memory(err);
     }
-    for (size_t i = 0; i < worker->blocks.n; i++) {
-        wp_table_block *block = worker->blocks.at[i];
-        worker->blocks.at[i] = NULL;
+    for (size_t i = 0; i < tray->blocks.n; i++) {
+        wp_table_block *block = tray->blocks.at[i];
+        tray->blocks.at[i] = NULL;
         WP_TRY(wp_table_attach(reader->pass->table, block, err));
     }
     return WP_OK;
@@ -199,20 +202,25 @@ static wp_status read_rows(wide_reader *reader, wp_csv_file *file, wp_error *err
     wp_csv_job job = { parse_chunk, commit_chunk, reader,
                        .chunk_bytes = reader->context->chunk_bytes };
     size_job(reader, &job);
-    reader->workers = aligned_alloc(_Alignof(wide_worker), job.workers * sizeof(wide_worker));
-    if (!reader->workers)
+    const size_t trays = job.workers * WP_CSV_TRAYS_PER_WORKER;
+    reader->trays = aligned_alloc(_Alignof(wide_tray), trays * sizeof(wide_tray));
+    if (!reader->trays)
         return wp_fail_memory(err);
-    memset(reader->workers, 0, job.workers * sizeof(wide_worker));
-    wp_status status =
-        wp_csv_read_chunks(file, reader->context, &job, &reader->reading->notices, err);
-    for (wide_worker *worker = reader->workers; worker < reader->workers + job.workers; worker++) {
-        forget(worker);
-        wp_csv_record_parser_free(&worker->parser);
-        free(worker->records.at);
-        free(worker->blocks.at);
-        free(worker->cells.at);
+    memset(reader->trays, 0, trays * sizeof(wide_tray));
+    reader->cells = wp_calloc(job.workers, sizeof *reader->cells);
+    wp_status status = reader->cells ? wp_csv_read_chunks(file, reader->context, &job,
+                                                          &reader->reading->notices, err)
+                                     : wp_fail_memory(err);
+    for (wide_tray *tray = reader->trays; tray < reader->trays + trays; tray++) {
+        forget(tray);
+        wp_csv_record_parser_free(&tray->parser);
+        free(tray->records.at);
+        free(tray->blocks.at);
     }
-    free(reader->workers);
+    for (size_t worker = 0; reader->cells && worker < job.workers; worker++)
+        free(reader->cells[worker].at);
+    free(reader->cells);
+    free(reader->trays);
     return status;
 }
 

@@ -99,9 +99,10 @@ static wp_status take_row(xcd_reader *reader, const wp_csv_cursor *cursor, wp_er
     return add_cells(reader, cursor, first, err);
 }
 
-static wp_status take_rows(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err)
+static wp_status take_rows(void *argument, size_t worker, size_t tray, wp_csv_cursor *cursor,
+                           wp_error *err)
 {
-    (void)worker;
+    (void)worker, (void)tray;
     for (;;) {
         WP_TRY(wp_csv_cursor_next(cursor, err));
         if (cursor->row.count == 0)

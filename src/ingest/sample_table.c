@@ -15,6 +15,7 @@
 
 enum { DISPATCH, TEXT, COMMENT, MASK, ISSUED, TYPE, STALL, WAVES, COLUMNS };
 enum { CHUNK_BYTES = 1 << 20, MOST_WORKERS = 16 };
+enum { MOST_TRAYS = MOST_WORKERS * WP_CSV_TRAYS_PER_WORKER };
 
 static const char *const column_names[COLUMNS] = {
     "Dispatch_Id",
@@ -49,7 +50,7 @@ typedef struct {
     wp_sample_reading *reading;
     wp_csv_file file;
     uint32_t columns[COLUMNS];
-    parser parsers[MOST_WORKERS];
+    parser parsers[MOST_TRAYS];
     wp_names places;
     uint64_t rounded_masks;
 } table;
@@ -153,10 +154,12 @@ static wp_status parse_row(parser *p, wp_error *err)
     return ok && WP_PUSH(p->samples, row) ? WP_OK : wp_fail_memory(err);
 }
 
-static wp_status parse_chunk(void *argument, size_t worker, wp_csv_cursor *cursor, wp_error *err)
+static wp_status parse_chunk(void *argument, size_t worker, size_t tray, wp_csv_cursor *cursor,
+                             wp_error *err)
 {
+    (void)worker;
     table *t = argument;
-    parser *p = &t->parsers[worker];
+    parser *p = &t->parsers[tray];
     p->columns = t->columns;
     p->cursor = cursor;
     p->samples.n = p->rounded_masks = 0;
@@ -168,10 +171,10 @@ static wp_status parse_chunk(void *argument, size_t worker, wp_csv_cursor *curso
     }
 }
 
-static wp_status commit_chunk(void *argument, size_t worker, wp_error *err)
+static wp_status commit_chunk(void *argument, size_t tray, wp_error *err)
 {
     table *t = argument;
-    parser *p = &t->parsers[worker];
+    parser *p = &t->parsers[tray];
     t->rounded_masks += p->rounded_masks;
     for (size_t i = 0; i < p->samples.n; i++) {
         const placed_sample *row = &p->samples.at[i];
@@ -242,7 +245,7 @@ wp_status wp_sample_table_read(wp_sample_reading *reading, const wp_sample_files
     if (status == WP_OK)
         status = deliver(&t, err);
     wp_csv_file_close(&t.file);
-    for (parser *p = t.parsers; p < t.parsers + MOST_WORKERS; p++) {
+    for (parser *p = t.parsers; p < t.parsers + MOST_TRAYS; p++) {
         free(p->text.at);
         wp_names_free(&p->places);
         free(p->shared.at);
