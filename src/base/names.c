@@ -3,23 +3,32 @@
 #include <ctype.h>
 #include <string.h>
 
-static uint32_t hash_bytes(const char *key, size_t length)
+static inline uint64_t mix(uint64_t hash, const char *eight_bytes)
+{
+    uint64_t word;
+    memcpy(&word, eight_bytes, sizeof word);
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
+    return hash ^ hash >> 32;
+}
+
+/* The last eight bytes may overlap those before them. */
+static inline uint32_t hash_bytes(const char *key, size_t length)
 {
     uint64_t hash = length;
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t word = 0;
-        if (length >= 8)
-            memcpy(&word, key + wp_min(at, length - 8), 8);
-        else
-            memcpy(&word, key, length);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-        hash ^= hash >> 32;
+    if (length < 8) {
+        for (size_t at = 0; at < length; at++)
+            hash = hash << 8 | (unsigned char)key[at];
+        hash = mix(0, (const char *)&hash);
+    } else {
+        for (size_t at = 0; at < length - 8; at += 8)
+            hash = mix(hash, key + at);
+        hash = mix(hash, key + length - 8);
     }
     return (uint32_t)((hash * 0xbf58476d1ce4e5b9u) >> 32);
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static uint32_t *probe(const wp_names *names, const void *key, size_t length, uint32_t hash)
+static inline uint32_t *probe(const wp_names *names, const void *key, size_t length, uint32_t hash)
 {
     size_t mask = names->slot_count - 1;
     for (size_t i = hash & mask;; i = (i + 1) & mask) {
@@ -79,6 +88,17 @@ uint32_t wp_names_find_bytes(const wp_names *names, const void *key, size_t leng
 uint32_t wp_names_find(const wp_names *names, const char *text)
 {
     return wp_names_find_bytes(names, text, strlen(text));
+}
+
+wp_name wp_name_of(const char *text)
+{
+    size_t length = strlen(text);
+    return (wp_name){ text, (uint32_t)length, hash_bytes(text, length) };
+}
+
+uint32_t wp_names_find_name(const wp_names *names, wp_name name)
+{
+    return names->slot_count ? *probe(names, name.text, name.length, name.hash) - 1 : WP_NONE;
 }
 
 enum { COMPARED_BYTES = 96 };

@@ -27,6 +27,10 @@ uint32_t wp_names_add(wp_names *names, const char *text);
 uint32_t wp_names_find_bytes(const wp_names *names, const void *key, size_t length);
 uint32_t wp_names_find(const wp_names *names, const char *text);
 
+/* For a text that is looked up in many tables: it is measured and hashed once, and not copied. */
+wp_name wp_name_of(const char *text);
+uint32_t wp_names_find_name(const wp_names *names, wp_name name);
+
 /* The entry that a mistyped `text` most likely meant, or NULL if none is close. */
 const char *wp_names_nearest(const wp_names *names, const char *text);
 

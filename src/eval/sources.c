@@ -8,10 +8,10 @@
 
 enum { NAME_BYTES = 256, MOST_CHANNELS = 4096, SCAN_ROWS = 1024 };
 
-static uint32_t column_of(const wp_sources *s, size_t pass, const char *name)
+static uint32_t column_of(const wp_sources *s, size_t pass, wp_name name)
 {
     const wp_table *table = s->run->passes.at[pass].table;
-    return wp_table_rows(table) ? wp_names_find(wp_table_columns(table), name) : WP_NONE;
+    return wp_table_rows(table) ? wp_names_find_name(wp_table_columns(table), name) : WP_NONE;
 }
 
 static const char *first_input(const wp_node *node)
@@ -25,7 +25,7 @@ static const char *first_input(const wp_node *node)
 /* A kernel that ran took cycles, so a count of 0 is a failed measurement. */
 static wp_status find_zero_cycles(wp_sources *s, size_t pass, wp_error *err)
 {
-    uint32_t column = s->cycle_counter ? column_of(s, pass, s->cycle_counter) : WP_NONE;
+    uint32_t column = s->cycle_counter ? column_of(s, pass, wp_name_of(s->cycle_counter)) : WP_NONE;
     for (size_t first = 0; column != WP_NONE && first < s->run->dispatches.n; first += SCAN_ROWS) {
         uint32_t dispatches[SCAN_ROWS];
         double cycles[SCAN_ROWS];
@@ -83,26 +83,32 @@ double wp_sources_variable(const wp_sources *s, const char *name)
     return isnan(fact) ? wp_arch_constant(s->arch, name) : fact;
 }
 
-uint32_t wp_sources_column(wp_sources *s, size_t pass, const char *name)
+static uint32_t column_step(wp_sources *s, size_t pass, wp_name name)
 {
     uint32_t column = column_of(s, pass, name);
     if (column == WP_NONE)
         return WP_STEP_MISSING;
     bool gaps = s->has_holes[pass] || wp_table_has_gaps(s->run->passes.at[pass].table, column);
-    return wp_steps_counter(s->steps, WP_STEP_COLUMN, (uint32_t)pass, column, name, gaps);
+    return wp_steps_counter(s->steps, WP_STEP_COLUMN, (uint32_t)pass, column, name.text, gaps);
 }
 
-/* Fills the passes that have no step yet from the column `name` or its alias, and says whether any
- * pass now has one. */
-static bool look_for(wp_sources *s, const char *name, uint32_t *steps)
+uint32_t wp_sources_column(wp_sources *s, size_t pass, const char *name)
 {
-    char alias[NAME_BYTES];
-    bool aliased = wp_arch_counter_alias(s->arch, name, alias, sizeof alias), found = false;
+    return column_step(s, pass, wp_name_of(name));
+}
+
+/* Fills the passes that have no step yet from the column `text` or its alias, and says whether any
+ * pass now has one. */
+static bool look_for(wp_sources *s, const char *text, uint32_t *steps)
+{
+    char other[NAME_BYTES];
+    bool aliased = wp_arch_counter_alias(s->arch, text, other, sizeof other), found = false;
+    const wp_name name = wp_name_of(text), alias = wp_name_of(aliased ? other : "");
     for (size_t p = 0; p < s->run->passes.n; p++) {
         if (steps[p] == WP_STEP_MISSING)
-            steps[p] = wp_sources_column(s, p, name);
+            steps[p] = column_step(s, p, name);
         if (steps[p] == WP_STEP_MISSING && aliased)
-            steps[p] = wp_sources_column(s, p, alias);
+            steps[p] = column_step(s, p, alias);
         found = found || steps[p] != WP_STEP_MISSING;
     }
     return found;
@@ -173,8 +179,8 @@ static const wp_origin *new_origin(wp_sources *s, const char *name)
     origin->counts_cycles = s->cycle_counter && strcmp(name, s->cycle_counter) == 0;
     for (uint32_t p = 0; origin->counts_cycles && p < s->run->passes.n; p++)
         if (s->has_zero_cycles[p])
-            steps[p] = wp_steps_counter(s->steps, WP_STEP_NONZERO_COLUMN, p, column_of(s, p, name),
-                                        name, true);
+            steps[p] = wp_steps_counter(s->steps, WP_STEP_NONZERO_COLUMN, p,
+                                        column_of(s, p, wp_name_of(name)), name, true);
     return origin;
 }
 

@@ -58,8 +58,3 @@ wp_token wp_token_at(const char *text)
     int32_t character;
     return (wp_token){ WP_TOKEN_STRAY, text, wp_text_decode(text, &character) };
 }
-
-bool wp_token_is(wp_token token, const char *text)
-{
-    return *token.text == *text && !strncmp(token.text, text, token.length) && !text[token.length];
-}

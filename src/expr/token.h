@@ -3,7 +3,7 @@
 #define WP_EXPR_TOKEN_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef enum {
     WP_TOKEN_END,
@@ -28,6 +28,9 @@ static inline wp_token wp_token_after(wp_token token)
     return wp_token_at(token.text + token.length);
 }
 
-bool wp_token_is(wp_token token, const char *text);
+static inline bool wp_token_is(wp_token token, const char *text)
+{
+    return *token.text == *text && !strncmp(token.text, text, token.length) && !text[token.length];
+}
 
 #endif
