@@ -3,19 +3,36 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
+
 /* Counts of cycles and stalls often differ by a third from run to run. */
 #define FAR_APART_PERCENT 50
 
-enum { STEP = 1024 };
+enum { STEP = 1024, VALUES_PER_THREAD = 1 << 21 };
 
 typedef struct {
     uint32_t pass, column;
 } cell;
 
-static wp_status compare(const wp_join *join, cell first, cell other, wp_repeated_counter *out,
-                         wp_error *err)
+typedef struct {
+    cell first, other;
+} cell_pair;
+
+typedef struct {
+    wp_join *join;
+    wp_names names;
+    WP_VEC(cell) firsts;     /* for each name */
+    WP_VEC(cell_pair) pairs; /* for each of the join's repeats */
+} counter_list;
+
+static wp_status compare(void *argument, size_t task, size_t worker, wp_error *err)
 {
-    double a[STEP], b[STEP], distance = 0;
+    (void)worker;
+    const counter_list *seen = argument;
+    const wp_join *join = seen->join;
+    const cell first = seen->pairs.at[task].first, other = seen->pairs.at[task].other;
+    wp_repeated_counter *out = &join->repeats.at[task];
+    double a[STEP], b[STEP], first_total = 0, other_total = 0, distance = 0;
     for (size_t at = 0; at < join->count; at += STEP) {
         size_t count = wp_min(join->count - at, STEP);
         WP_TRY(wp_join_read(join, first.pass, first.column, at, count, a, err));
@@ -23,22 +40,19 @@ static wp_status compare(const wp_join *join, cell first, cell other, wp_repeate
         for (size_t i = 0; i < count; i++) {
             if (isnan(a[i]) || isnan(b[i]))
                 continue;
-            out->first += a[i];
-            out->other += b[i];
+            first_total += a[i];
+            other_total += b[i];
             distance += fabs(a[i] - b[i]);
         }
     }
-    double larger = fmax(fabs(out->first), fabs(out->other));
+    out->first = first_total;
+    out->other = other_total;
+    double larger = fmax(fabs(first_total), fabs(other_total));
     out->difference_percent = larger ? 100 * distance / larger : 0;
     return WP_OK;
 }
 
-typedef struct {
-    wp_names names;
-    WP_VEC(cell) firsts; /* for each name */
-} counter_list;
-
-static wp_status compare_pass(wp_join *join, uint32_t pass, counter_list *seen, wp_error *err)
+static wp_status list_repeats(wp_join *join, uint32_t pass, counter_list *seen, wp_error *err)
 {
     const wp_set_pass *passes = join->set.passes.at;
     const wp_names *columns = wp_table_columns(passes[pass].table);
@@ -56,8 +70,8 @@ static wp_status compare_pass(wp_join *join, uint32_t pass, counter_list *seen, 
         wp_repeated_counter repeat = { .counter = name,
                                        .first_pass = passes[first.pass].name,
                                        .other_pass = passes[pass].name };
-        WP_TRY(compare(join, first, (cell){ pass, c }, &repeat, err));
-        if (!WP_PUSH(join->repeats, repeat))
+        if (!WP_PUSH(seen->pairs, (cell_pair){ first, { pass, c } }) ||
+            !WP_PUSH(join->repeats, repeat))
             return wp_fail_memory(err);
     }
     return WP_OK;
@@ -84,11 +98,16 @@ wp_status wp_join_compare_repeats(wp_join *join, wp_error *err)
     /* A joined file repeats the passes beside it by its nature. */
     if (join->set.passes.n < 2 || join->set.passes.at[0].joined)
         return WP_OK;
-    counter_list seen = { 0 };
+    counter_list seen = { .join = join };
     wp_status status = WP_OK;
     for (uint32_t p = 0; status == WP_OK && p < join->set.passes.n; p++)
-        status = compare_pass(join, p, &seen, err);
+        status = list_repeats(join, p, &seen, err);
+    wp_context *context = join->set.context;
+    size_t workers = wp_min(context->threads, 1 + seen.pairs.n * join->count / VALUES_PER_THREAD);
+    if (status == WP_OK)
+        status = wp_parallel(context, workers, seen.pairs.n, compare, &seen, err);
     wp_names_free(&seen.names);
     free(seen.firsts.at);
+    free(seen.pairs.at);
     return status == WP_OK ? note_worst(join, err) : status;
 }
