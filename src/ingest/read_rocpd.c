@@ -167,12 +167,13 @@ static const char dispatches_sql[] =
 
 enum { NAME = WP_LAUNCH_COLUMNS, GPU, ID, START, END, PID, QUEUE, KERNEL_ID, GUID, EVENT };
 
+/* One reading's instances are in consecutive rows. Nothing else tells two readings apart. */
 static const char values_sql[] =
-    "SELECT E.guid, E.event_id, I.name, sum(E.value) FROM rocpd_pmc_event E"
-    " CROSS JOIN rocpd_info_pmc I ON I.id = E.pmc_id AND I.guid = E.guid"
+    "SELECT E.guid, E.event_id, I.name, sum(E.value), max(E.id) - min(E.id) >= count(*)"
+    " FROM rocpd_pmc_event E CROSS JOIN rocpd_info_pmc I ON I.id = E.pmc_id AND I.guid = E.guid"
     " GROUP BY E.guid, E.event_id, E.pmc_id ORDER BY E.guid, E.event_id, E.pmc_id";
 
-enum { VALUE_GUID, VALUE_EVENT, VALUE_NAME, VALUE };
+enum { VALUE_GUID, VALUE_EVENT, VALUE_NAME, VALUE, VALUE_SCATTERED };
 
 static wp_status add_dispatch(const database *db, wp_pass_builder *builder)
 {
@@ -191,6 +192,37 @@ static wp_status add_dispatch(const database *db, wp_pass_builder *builder)
     for (int i = 0; i < WP_LAUNCH_COLUMNS; i++)
         dispatch.launch.launch[i] = number_at(db, i);
     return wp_pass_builder_end_dispatch(builder, &dispatch, db->err);
+}
+
+static wp_status add_value(const database *values, wp_pass_builder *builder, wp_names *scattered)
+{
+    const char *name = text_at(values, VALUE_NAME);
+    if (integer_at(values, VALUE_SCATTERED) && wp_names_add(scattered, name) == WP_NONE)
+        return wp_fail_memory(values->err);
+    return wp_pass_builder_add(builder, name, number_at(values, VALUE), values->err);
+}
+
+static wp_status note_scattered(const database *db, const wp_names *scattered, wp_notices *notices)
+{
+    enum { MOST_NAMED = 4 };
+    const size_t count = wp_names_count(scattered);
+    if (!count)
+        return WP_OK;
+    wp_out names = { 0 };
+    for (size_t i = 0; i < wp_min(count, MOST_NAMED); i++)
+        wp_out_printf(&names, "%s%.100s", i ? ", " : "", wp_names_text(scattered, i));
+    if (count > MOST_NAMED)
+        wp_out_printf(&names, " and %zu more", count - MOST_NAMED);
+    wp_status status =
+        wp_out_text(&names)
+            ? wp_notices_add(notices, db->err, "repeated-counter",
+                             "%s: %s may be several times too high: a dispatch has more than one "
+                             "reading, as after a kernel replay, and they were added up; profile "
+                             "with --output-format csv or json, which keep them apart",
+                             wp_path_name(db->path), names.text)
+            : wp_fail_memory(db->err);
+    wp_out_free(&names);
+    return status;
 }
 
 static int compare_events(const database *values, const database *dispatches)
@@ -214,7 +246,8 @@ static wp_status read_trace(database *db, wp_pass_builder *builder)
 
 /* Walks dispatches and values side by side, both in the order of their events. A trace has values
  * too, for page faults and sampled sensors, but none of them is of a dispatch. */
-static wp_status read_dispatches(database *db, database *values, wp_pass_builder *builder)
+static wp_status read_dispatches(database *db, database *values, wp_pass_builder *builder,
+                                 wp_names *scattered)
 {
     bool has_dispatch = false, has_value;
     WP_TRY(query(values, values_sql, &has_value));
@@ -225,8 +258,7 @@ static wp_status read_dispatches(database *db, database *values, wp_pass_builder
         for (int order; has_value && (order = compare_events(values, db)) <= 0;) {
             counted |= order == 0;
             if (order == 0)
-                WP_TRY(wp_pass_builder_add(builder, text_at(values, VALUE_NAME),
-                                           number_at(values, VALUE), db->err));
+                WP_TRY(add_value(values, builder, scattered));
             WP_TRY(next_row(values, &has_value));
         }
         if (counted)
@@ -268,7 +300,11 @@ wp_status wp_read_rocpd(const char *path, const wp_read_request *request, wp_rea
     if (status == WP_OK) {
         sqlite3_progress_handler(db.handle, STEPS_BETWEEN_CHECKS, is_cancelled, request->context);
         database values = db;
-        status = read_dispatches(&db, &values, &builder);
+        wp_names scattered = { 0 };
+        status = read_dispatches(&db, &values, &builder, &scattered);
+        if (status == WP_OK)
+            status = note_scattered(&db, &scattered, &out->notices);
+        wp_names_free(&scattered);
         sqlite3_finalize(values.rows);
     }
     return close_database(&db, wp_pass_builder_close(&builder, status, err));

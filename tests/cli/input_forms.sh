@@ -66,6 +66,22 @@ test_database_whose_values_are_of_no_dispatch_is_a_trace() {
     check 'run.dispatches == 5 and run.counters == {}'
 }
 
+test_database_with_two_readings_of_a_counter_says_so() {
+    local file
+    need_program sqlite3
+    "$BUILD/waveprof-synth" w --form rocpd --dispatches 5 -b l2.hit_rate >/dev/null
+    file=$(find w -name '*.db' -print -quit)
+    look "$file"
+    lacks out repeated-counter
+    sqlite3 "$file" "INSERT INTO rocpd_pmc_event_0 (event_id, pmc_id, value)
+        SELECT event_id, pmc_id, value FROM rocpd_pmc_event_0
+        WHERE pmc_id IN (SELECT id FROM rocpd_info_pmc_0 WHERE name = 'TCC_HIT_sum')"
+    look "$file"
+    check 'run | says("repeated-counter"; ": TCC_HIT_sum may be several times too high")'
+    wp diagnose "$file"
+    grep -qF 'TCC_HIT_sum may be' out err
+}
+
 test_database_is_only_read() {
     "$BUILD/waveprof-synth" w --form rocpd --dispatches 5 -b l2.hit_rate >/dev/null
     find w -printf '%p %T@\n' >before
