@@ -78,19 +78,21 @@ static wp_status take_turn(chunk_reader *reader, size_t worker, const chunk_tray
                            wp_csv_cursor *cursor, wp_error *err)
 {
     const wp_csv_job *job = reader->job;
-    const bool stands = tray->faultless && tray->start == reader->offset;
     WP_TRY(wp_context_check(reader->context, err));
-    if (!stands) {
+    if (tray->faultless && tray->start == reader->offset) {
+        reader->offset = tray->end;
+        reader->line += tray->lines;
+    } else {
         cursor->stop = start_of(reader, tray->chunk + 1);
         wp_csv_cursor_seek(cursor, reader->offset, reader->line);
         WP_TRY(parse(reader, worker, tray, cursor, err));
+        WP_TRY(wp_csv_cursor_report(cursor, reader->notices, err));
+        reader->offset = wp_csv_cursor_offset(cursor);
+        reader->line = cursor->line;
     }
-    reader->offset = stands ? tray->end : wp_csv_cursor_offset(cursor);
-    reader->line = stands ? reader->line + tray->lines : cursor->line;
-    WP_TRY(job->commit(job->argument, (size_t)(tray - reader->trays), err));
     if (tray->chunk + 1 < reader->chunks)
         wp_context_advance(reader->context, job->chunk_bytes);
-    return stands ? WP_OK : wp_csv_cursor_report(cursor, reader->notices, err);
+    return job->commit(job->argument, (size_t)(tray - reader->trays), err);
 }
 
 /* The tray whose turn it is, or else an empty one with the next chunk. NULL if the reading has
