@@ -80,9 +80,14 @@ uint32_t wp_names_add(wp_names *names, const char *text)
     return wp_names_add_bytes(names, text, strlen(text));
 }
 
+static inline uint32_t find(const wp_names *names, const void *key, size_t length, uint32_t hash)
+{
+    return names->slot_count ? *probe(names, key, length, hash) - 1 : WP_NONE;
+}
+
 uint32_t wp_names_find_bytes(const wp_names *names, const void *key, size_t length)
 {
-    return names->slot_count ? *probe(names, key, length, hash_bytes(key, length)) - 1 : WP_NONE;
+    return find(names, key, length, hash_bytes(key, length));
 }
 
 uint32_t wp_names_find(const wp_names *names, const char *text)
@@ -98,7 +103,7 @@ wp_name wp_name_of(const char *text)
 
 uint32_t wp_names_find_name(const wp_names *names, wp_name name)
 {
-    return names->slot_count ? *probe(names, name.text, name.length, name.hash) - 1 : WP_NONE;
+    return find(names, name.text, name.length, name.hash);
 }
 
 enum { COMPARED_BYTES = 96 };
