@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/brief_list.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "format/csv.h"
@@ -206,15 +207,13 @@ static wp_status refuse_dispatch(const checker *c, size_t dispatch, const char *
     const wp_counter_group *group =
         &c->step->groups[found.groups ? __builtin_ctzll(found.groups) : 0];
     wp_out list = { 0 };
-    size_t absent = 0;
+    wp_brief_list absent = { &list, .most = MOST_NAMED };
     for (size_t i = 0; i < group->count; i++) {
         const char *name = group->counters[i].name;
-        if (!c->of_counter.at[wp_names_find(&c->counters, name)].rows && absent++ < MOST_NAMED)
-            wp_out_printf(&list, "%s%s", absent > 1 ? ", " : "", name);
+        if (!c->of_counter.at[wp_names_find(&c->counters, name)].rows)
+            wp_brief_list_add(&absent, name);
     }
-    if (absent > MOST_NAMED)
-        wp_out_printf(&list, " and %zu more", absent - MOST_NAMED);
-    if (absent)
+    if (wp_brief_list_end(&absent))
         return fail_with_list(&list, "rocprofv3 returned no values for ",
                               "; this release or this GPU may lack them, so choose other metrics "
                               "with -b, --set or --counters",
@@ -302,12 +301,15 @@ static wp_status refuse_pattern(const checker *c, wp_error *err)
     const char *nearest = wp_names_nearest(&stems, c->schedule->filter->kernels->at[0]);
     wp_out list = { 0 };
     wp_out_printf(&list, "'%s'; ", c->schedule->filter->pattern);
-    if (nearest)
+    if (nearest) {
         wp_out_printf(&list, "did you mean %s?", nearest);
-    for (size_t i = 0; !nearest && i < wp_min(wp_names_count(&stems), MOST_NAMED); i++)
-        wp_out_printf(&list, "%s%s", i ? ", " : "it launched ", wp_names_text(&stems, i));
-    if (!nearest && wp_names_count(&stems) > MOST_NAMED)
-        wp_out_printf(&list, " and %zu more", wp_names_count(&stems) - MOST_NAMED);
+    } else if (wp_names_count(&stems)) {
+        wp_brief_list launched = { &list, .most = MOST_NAMED };
+        wp_out_puts(&list, "it launched ");
+        for (size_t i = 0; i < wp_names_count(&stems); i++)
+            wp_brief_list_add(&launched, wp_names_text(&stems, i));
+        wp_brief_list_end(&launched);
+    }
     wp_names_free(&stems);
     return fail_with_list(&list, "no kernel of the application matches --kernel ", "", err);
 }

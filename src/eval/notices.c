@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "base/out.h"
 #include "base/text.h"
 #include "catalog/counter.h"
@@ -42,26 +43,20 @@ static size_t list_lacking(const wp_subject *s, bool absent, wp_out *out)
 {
     const wp_input *inputs = s->item->inputs;
     const char *named[MOST_NAMED];
-    size_t count = 0;
+    wp_brief_list list = { out, .most = MOST_NAMED };
     for (size_t i = 0; i < s->item->input_count; i++) {
         const char *name = inputs[i].name;
         size_t stem = strcspn(name, "[");
         bool skip =
             inputs[i].absent != absent || !wp_subject_lacks(s, i) || strcmp(name, WP_DURATION) == 0;
-        for (size_t k = 0; !skip && name[stem] && k < wp_min(count, MOST_NAMED); k++)
+        for (size_t k = 0; !skip && name[stem] && k < wp_min(list.count, MOST_NAMED); k++)
             skip = strncmp(named[k], name, stem + 1) == 0;
-        if (skip)
-            continue;
-        if (count < MOST_NAMED) {
-            named[count] = name;
-            wp_out_puts(out, count ? ", " : "");
+        if (!skip && wp_brief_list_next(&list)) {
+            named[list.count - 1] = name;
             say_counter(s->result->program->arch, name, out);
         }
-        count++;
     }
-    if (count > MOST_NAMED)
-        wp_out_printf(out, " and %zu more", count - MOST_NAMED);
-    return count;
+    return wp_brief_list_end(&list);
 }
 
 static void say_no_counter(const wp_subject *s, wp_out *out)

@@ -4,18 +4,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "base/text.h"
 
 enum { MOST_KEYS = 3, MOST_PASSES = 3, NAME_BYTES = 80 };
 
 static void say_passes(wp_out *out, const wp_pass_set *set, size_t sequence, size_t most)
 {
-    size_t count = 0;
+    wp_brief_list list = { out, .most = most };
     for (size_t p = 0; p < set->passes.n; p++)
-        if (set->passes.at[p].sequence == sequence && count++ < most)
-            wp_out_printf(out, "%s%s", count > 1 ? ", " : "", set->passes.at[p].name);
-    if (count > most && most > 1)
-        wp_out_printf(out, " and %zu more", count - most);
+        if (set->passes.at[p].sequence == sequence)
+            wp_brief_list_add(&list, set->passes.at[p].name);
+    if (most > 1)
+        wp_brief_list_end(&list);
 }
 
 static void say_kernel(wp_out *out, const wp_pass_set *set, const wp_launch_origin *origin)

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/brief_list.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "format/json_reader.h"
@@ -15,7 +16,7 @@
 #include "ingest/pass_builder.h"
 #include "ingest/read_memory.h"
 
-enum { LONGEST_VALUE_BYTES = 16 << 20, STEPS_BETWEEN_CHECKS = 100000 };
+enum { LONGEST_VALUE_BYTES = 16 << 20, STEPS_BETWEEN_CHECKS = 100000, MOST_NAMED = 4 };
 
 typedef struct {
     const char *path;
@@ -204,15 +205,13 @@ static wp_status add_value(const database *values, wp_pass_builder *builder, wp_
 
 static wp_status note_scattered(const database *db, const wp_names *scattered, wp_notices *notices)
 {
-    enum { MOST_NAMED = 4 };
-    const size_t count = wp_names_count(scattered);
-    if (!count)
-        return WP_OK;
     wp_out names = { 0 };
-    for (size_t i = 0; i < wp_min(count, MOST_NAMED); i++)
-        wp_out_printf(&names, "%s%.100s", i ? ", " : "", wp_names_text(scattered, i));
-    if (count > MOST_NAMED)
-        wp_out_printf(&names, " and %zu more", count - MOST_NAMED);
+    wp_brief_list list = { &names, .most = MOST_NAMED };
+    for (size_t i = 0; i < wp_names_count(scattered); i++)
+        if (wp_brief_list_next(&list))
+            wp_out_printf(&names, "%.100s", wp_names_text(scattered, i));
+    if (!wp_brief_list_end(&list))
+        return WP_OK;
     wp_status status =
         wp_out_text(&names)
             ? wp_notices_add(notices, db->err, "repeated-counter",

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "view/comparison_text.h"
 #include "view/text.h"
 #include "view/title.h"
@@ -29,7 +30,7 @@ static void write_subject(const wp_comparison_writer *w, size_t side, const char
 static void write_totals(const wp_comparison_writer *w)
 {
     const wp_comparison *c = w->compared->comparison;
-    size_t counts[WP_KERNEL_STATUSES] = { 0 }, facts = 0;
+    size_t counts[WP_KERNEL_STATUSES] = { 0 };
     wp_out text = { 0 };
     wp_time_change_describe(w, &c->total, &text);
     wp_text_item(w->document, "Total", &text);
@@ -41,11 +42,13 @@ static void write_totals(const wp_comparison_writer *w)
                           i == WP_KERNEL_TOO_FEW_SAMPLES ? "with " : "", wp_kernel_status_words[i]);
     wp_text_item(w->document, "Kernels", &text);
     wp_fact_change fact;
-    for (size_t at = 0; wp_compared_next_fact(w->compared, &at, &fact);)
-        if (facts++ < MOST_KEYS)
-            wp_out_printf(&text, "%s%s", facts > 1 ? ", " : "differ in ", fact.side[0]->name);
-    if (facts > MOST_KEYS)
-        wp_out_printf(&text, " and %zu more", facts - MOST_KEYS);
+    wp_brief_list facts = { &text, .most = MOST_KEYS };
+    for (size_t at = 0; wp_compared_next_fact(w->compared, &at, &fact);) {
+        if (!facts.count)
+            wp_out_puts(&text, "differ in ");
+        wp_brief_list_add(&facts, fact.side[0]->name);
+    }
+    wp_brief_list_end(&facts);
     wp_text_item(w->document, "Systems", &text);
 }
 
@@ -112,12 +115,11 @@ static void write_lacking(const wp_comparison_writer *w, size_t side, wp_mark ma
 {
     const wp_comparison *c = w->compared->comparison;
     wp_out keys = { 0 };
-    size_t count = 0;
+    wp_brief_list list = { &keys, .most = MOST_KEYS };
     for (const wp_metric_change *m = c->metrics; m < c->metrics + c->metric_count; m++)
-        if (is_lacking(m, side, wp_mark_code(mark)) && count++ < MOST_KEYS)
-            wp_out_printf(&keys, "%s%s", count > 1 ? ", " : "", m->measure->key);
-    if (count > MOST_KEYS)
-        wp_out_printf(&keys, " and %zu more", count - MOST_KEYS);
+        if (is_lacking(m, side, wp_mark_code(mark)))
+            wp_brief_list_add(&list, m->measure->key);
+    const size_t count = wp_brief_list_end(&list);
     if (count && !*started)
         wp_document_heading(w->document, WP_HEADING_SECTION, "Metrics that only one run has");
     *started |= count > 0;

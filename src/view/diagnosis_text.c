@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "base/text.h"
 #include "eval/result.h"
 #include "view/diagnosis.h"
@@ -284,14 +285,11 @@ static size_t write_finding(writer *w, size_t number, entry *told)
 static void write_rest(writer *w, bool harmless)
 {
     wp_out list = { 0 };
-    size_t count = 0;
+    wp_brief_list rest = { &list, .most = MOST_LISTED_RULES };
     for (const entry *e = w->entries.at; e < WP_END(w->entries); e++)
-        if (!e->told && e->finding->harmless == harmless && count++ < MOST_LISTED_RULES)
-            wp_out_printf(&list, "%s%s (%u)", list.length ? ", " : "", e->finding->rule->key,
-                          e->verdict->kernel->index);
-    if (count > MOST_LISTED_RULES)
-        wp_out_printf(&list, " and %zu more", count - MOST_LISTED_RULES);
-    if (count)
+        if (!e->told && e->finding->harmless == harmless && wp_brief_list_next(&rest))
+            wp_out_printf(&list, "%s (%u)", e->finding->rule->key, e->verdict->kernel->index);
+    if (wp_brief_list_end(&rest))
         wp_document_line(w->document, WP_STYLE_FAINT, "%s: %s.",
                          harmless ? "Seen, but not what limits the kernel"
                          : w->extent == WP_DIAGNOSIS_OPENING ? "Also, in diagnose"
@@ -334,23 +332,23 @@ static void write_findings(writer *w)
 static void write_unjudged_briefly(writer *w, bool lacking)
 {
     wp_out list = { 0 };
-    size_t count = 0, k = 0;
+    wp_brief_list rules = { &list, .most = MOST_LISTED_RULES };
+    size_t k = 0;
     const wp_unjudged *first = NULL;
-    for (; !count && k < w->shown; k++) {
+    for (; !rules.count && k < w->shown; k++) {
         const wp_verdict *v = &w->diagnosis->verdicts[k];
         for (const wp_unjudged *u = v->unjudged; u < v->unjudged + v->unjudged_count; u++) {
-            if (!!(u->marks & WP_MARK_NO_COUNTER) != lacking || count++ >= MOST_LISTED_RULES)
+            if (!!(u->marks & WP_MARK_NO_COUNTER) != lacking)
                 continue;
-            wp_out_printf(&list, "%s%s", list.length ? ", " : "", u->rule->key);
+            wp_brief_list_add(&rules, u->rule->key);
             first = first ? first : u;
         }
     }
-    if (count > MOST_LISTED_RULES)
-        wp_out_printf(&list, " and %zu more", count - MOST_LISTED_RULES);
+    wp_brief_list_end(&rules);
     if (first)
         wp_document_line(w->document, WP_STYLE_FAINT, "Not judged for kernel %u: %s (%s%s).",
                          w->diagnosis->verdicts[k - 1].kernel->index, sure(w, wp_out_text(&list)),
-                         count > 1 && lacking ? "for one, " : "",
+                         rules.count > 1 && lacking ? "for one, " : "",
                          sure(w, wp_unjudged_reason(&w->arena, first)));
     wp_out_free(&list);
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "base/text.h"
 
 enum { MOST_NAMED = 4 };
@@ -126,26 +127,24 @@ static wp_status note_mark(wp_export *export, const wp_result *result, wp_mark m
     wp_out names = { 0 };
     wp_notices reasons = { 0 };
     wp_status status = WP_OK;
-    size_t marked = 0;
+    wp_brief_list marked = { &names, .most = MOST_NAMED };
     for (size_t i = 0; status == WP_OK && i < export->columns.n; i++) {
         const wp_export_column *column = &export->columns.at[i];
         if (!column->metric || !(wp_result_marks(result, 0, column->item) & mark))
             continue;
-        if (!marked)
+        if (!marked.count)
             status = wp_result_notices(result, 0, column->item, &reasons, err);
-        if (marked++ < MOST_NAMED)
-            wp_out_printf(&names, "%s%s", names.length ? ", " : "", column->heading);
+        wp_brief_list_add(&marked, column->heading);
     }
-    if (marked > MOST_NAMED)
-        wp_out_printf(&names, " and %zu more", marked - MOST_NAMED);
+    wp_brief_list_end(&marked);
     if (status == WP_OK && !wp_out_text(&names))
         status = wp_fail_memory(err);
     for (size_t i = 0; status == WP_OK && i < reasons.list.n; i++)
         if (!strcmp(reasons.list.at[i].code, wp_mark_code(mark)))
-            status =
-                wp_notices_add(&export->notices, err, wp_mark_code(mark), "%s: %s%s%s", names.text,
-                               mark & WP_MARKS_MISSING ? "no value" : "in doubt",
-                               marked > 1 ? "; for the first, " : "; ", reasons.list.at[i].message);
+            status = wp_notices_add(&export->notices, err, wp_mark_code(mark), "%s: %s%s%s",
+                                    names.text, mark & WP_MARKS_MISSING ? "no value" : "in doubt",
+                                    marked.count > 1 ? "; for the first, " : "; ",
+                                    reasons.list.at[i].message);
     wp_notices_free(&reasons);
     wp_out_free(&names);
     return status;

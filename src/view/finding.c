@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/brief_list.h"
 #include "base/text.h"
 #include "eval/result.h"
 #include "view/collect.h"
@@ -92,10 +93,10 @@ const char *wp_unjudged_reason(wp_arena *arena, const wp_unjudged *unjudged)
                : unjudged->marks & WP_MARK_NO_FACT  ? "a fact about the GPU is not known"
                                                     : "the data is not trusted";
     wp_out out = { 0 };
-    for (size_t i = 0; i < wp_min(count, MOST_NAMED_COUNTERS); i++)
-        wp_out_printf(&out, "%s%s", i ? ", " : "", unjudged->counters[i]);
-    if (count > MOST_NAMED_COUNTERS)
-        wp_out_printf(&out, " and %zu more", count - MOST_NAMED_COUNTERS);
+    wp_brief_list list = { &out, .most = MOST_NAMED_COUNTERS };
+    for (size_t i = 0; i < count; i++)
+        wp_brief_list_add(&list, unjudged->counters[i]);
+    wp_brief_list_end(&list);
     wp_out_printf(&out, " %s not collected", wp_plural(count, "was", "were"));
     return keep(arena, &out);
 }
